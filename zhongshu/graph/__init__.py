@@ -1,0 +1,1 @@
+"""The wiring, the supervisor and its budgets."""

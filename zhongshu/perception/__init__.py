@@ -1,0 +1,1 @@
+"""Readers, deadlines and the encoder."""

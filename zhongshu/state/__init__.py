@@ -1,0 +1,1 @@
+"""Domain models, the graph's state, and the ports."""

@@ -1,0 +1,25 @@
+"""Errors whose message is written for the person who caused them."""
+
+
+class ZhongshuError(Exception):
+    """The base of every error that Zhongshu raises on purpose."""
+
+
+class InputError(ZhongshuError, ValueError):
+    """A Fact, an option or a setting is wrong."""
+
+
+class NotFoundError(ZhongshuError, LookupError):
+    """Nothing that the viewer may see has that id."""
+
+
+class RefusedError(ZhongshuError):
+    """A well-formed order that the present state does not allow, such as a stale answer."""
+
+
+class StorageError(ZhongshuError):
+    """The database is locked, full, damaged or from a newer release."""
+
+
+class EncoderError(ZhongshuError):
+    """The sentence encoder cannot be had."""
