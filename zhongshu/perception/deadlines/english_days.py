@@ -1,0 +1,245 @@
+"""English words for days, weeks, months, quarters and years."""
+
+from datetime import date
+from re import Match
+
+from zhongshu.perception.deadlines.parts import (
+    FRIDAY,
+    NOT_A_TIME,
+    SUNDAY,
+    Daypart,
+    Edge,
+    Now,
+    Parts,
+    edge_workday,
+    in_month,
+    nth_weekday,
+    rule,
+)
+from zhongshu.perception.deadlines.text import Pattern
+from zhongshu.perception.deadlines.vocabulary import (
+    EN_MONTH,
+    EN_ORDINAL,
+    EN_WEEKDAY,
+    MONTH_WORDS,
+    ORDINAL_WORDS,
+    WEEKDAY_WORDS,
+    month_of,
+    number,
+    weekday_of,
+)
+
+_TOMORROW = "tomorrow tomorrows tommorow tommorrow tomorow tomoz tomo tmrw tmrow tmr tmw tmoro"
+_EDGE = (
+    r"(?:(?P<edge>(?:very )?end|close|start|beginning|top|middle|(?:first|second|back) half) of |"
+    r"(?P<bare_edge>end|early|mid|later?)(?: in |[- ])?)"
+)
+_WHICH = (
+    r"(?P<which>(?:the )?(?:next|nxt|following|coming|last|previous|past)|this coming|this|the current|the)"
+)
+# What may follow "the 14th" if it is a date: "the 14th floor" and "the 2nd draft" go on with a noun.
+_NO_NOUN = (
+    r"(?= ?(?:$|[^a-z -]|- )| (?:of (?:this|next|the|each|every) month|at|by|or|and|so|but|to|for|if|is|was|in|on|"
+    r"please|pls|plz|then|as|i|we|you|he|she|they|it|latest|eod|cob|noon|morning|afternoon|evening|works|"
+    r"will|would|when|with|because|since|before|after|until|till|through|thru|from|instead|now|next|this|not|"
+    r"that|ok|okay|thanks|thx|though|no|can|could|about|like|too|deadline|sharp|tops|max|the|my|our|"
+    rf"{EN_WEEKDAY})\b)"
+)
+_ALSO_A_WORD = ("sat", "sun", "wed", "mon")
+_ORDINARY_USE = Pattern(
+    r" (?:down|on|in|there|here|through|with|next|around|back|up|out|idle|is|was|exposure|damage|nav|"
+    r"phone|scores?|prep|cream|microsystems|ami|dieu)\b"
+)
+_NAMED_DAY = r"(?:black|cyber|good|casual|happy|taco|patch|super|ruby|easter|palm|ash)"
+
+
+def _edge(found: Match[str]) -> Edge | None:
+    word = found["edge"] or found["bare_edge"]
+    if word is None:
+        return None
+    if word in ("start", "beginning", "top", "early"):
+        return "start"
+    if word in ("mid", "middle", "first half"):
+        return "middle"
+    return "end" if word.endswith(("end", "close")) else None
+
+
+def _offset(which: str | None) -> int:
+    word = (which or "").rpartition(" ")[2]
+    if word in ("last", "previous", "past"):
+        return -1
+    return int(word in ("next", "nxt", "following", "coming"))
+
+
+@rule(rf"\b(?:{_TOMORROW.replace(' ', '|')}|today|tdy|yesterday)\b", f"{_TOMORROW} today tdy yesterday")
+def near_day(found: Match[str], now: Now) -> Parts:
+    return Parts(day=now.in_days({"today": 0, "tdy": 0, "yesterday": -1}.get(found[0], 1)))
+
+
+@rule(
+    r"\b(?:to(?:night|nite)|(this|last) (morning|afternoon|arvo|evening|eve|night))\b",
+    "tonight tonite morning afternoon arvo evening eve night",
+)
+def part_of_today(found: Match[str], now: Now) -> Parts:
+    parts = {"morning": Daypart.MORNING, "afternoon": Daypart.AFTERNOON, "arvo": Daypart.AFTERNOON}
+    return Parts(day=now.in_days(-(found[1] == "last")), daypart=parts.get(found[2], Daypart.EVENING))
+
+
+@rule(
+    rf"\b(?:(this coming|this past|(?:the )?following|this|next|nxt|coming|upcoming|last|previous) )?"
+    rf"({EN_WEEKDAY})\b(?:( after next)\b|( week)\b(?= ?(?:$|[,.;!?]| at\b)))?",
+    WEEKDAY_WORDS,
+)
+def weekday(found: Match[str], now: Now) -> Parts | None:
+    which, word = found[1], found[2]
+    day = weekday_of(word)
+    if word in ("sat", "sun") and _ORDINARY_USE.starts(found.string[found.end() : found.end() + 16]):
+        return None
+    if found[3]:
+        return Parts(weekday=day, week=2, assumed=True)
+    if found[4]:
+        return Parts(weekday=day, shift=7)
+    if _offset(which) < 0:
+        return Parts(day=now.in_days(-((now.today.weekday() - day) % 7 or 7)))
+    if _offset(which) > 0 and "coming" not in which:
+        return Parts(weekday=day, week=1, assumed=True)
+    if which and "coming" in which:
+        return Parts(day=now.in_days((day - now.today.weekday()) % 7 or 7))
+    return Parts(weekday=day, weak=which is None and word in _ALSO_A_WORD[:2])
+
+
+@rule(rf"\b{_NAMED_DAY} {EN_WEEKDAY}\b|\bmonday (?:blues|board)\b|\busa today\b", f"{WEEKDAY_WORDS} usa")
+def named_day(found: Match[str], now: Now) -> Parts:
+    return NOT_A_TIME
+
+
+@rule(
+    rf"\b{_EDGE}?(?:{_WHICH} )?(?:work(?:ing)? )?(?P<unit>week|wk|month|quarter|qtr|year)"
+    r"(?P<far> after next)?(?P<end>(?:'s)?[- ]end| is out)?\b",
+    "week wk month quarter qtr year midweek midmonth midyear",
+)
+def period(found: Match[str], now: Now) -> Parts | None:
+    edge = "end" if found["end"] else _edge(found)
+    which, unit = found["which"], found["unit"]
+    count = 2 if found["far"] else _offset(which)
+    if which in (None, "the") and not (found["edge"] or found["bare_edge"] or found["end"] or found["far"]):
+        # "Within the week" is a time and "the week was long" is not.
+        if not found.string.endswith(("within ", "inside "), 0, found.start()) or which is None:
+            return None
+    if unit in ("week", "wk"):
+        return now.week(count, edge)
+    if unit == "month":
+        parts = in_month(*now.month_after(count), edge)
+        if which in (None, "the") and parts.about and parts.about < now.today:
+            return in_month(*now.month_after(1), edge)
+        return parts
+    if unit == "year":
+        return now.year(count, edge)._replace(weak=edge is None)
+    return now.quarter(now.quarter_after(count), edge)._replace(weak=edge is None)
+
+
+@rule(r"\beo(n?w|m|q|y)\b", "eow eonw eom eoq eoy")
+def end_of(found: Match[str], now: Now) -> Parts:
+    if found[1] == "m":
+        return in_month(*now.month_after(0), "end")
+    if found[1] == "q":
+        return now.quarter(now.quarter_after(0), "end")
+    return now.year(0, "end") if found[1] == "y" else now.week(int(found[1] == "nw"), "end")
+
+
+@rule(r"\b(?:(before|by|over|on|at|after|during) the|(this|next|last)) (?:weekend|wknd)\b", "weekend wknd")
+def weekend(found: Match[str], now: Now) -> Parts:
+    if found[1] == "before":
+        return Parts(weekday=FRIDAY)
+    if found[1] == "after":
+        return Parts(day=now.in_week(1, 0), assumed=True)
+    return Parts(day=now.in_week(_offset(found[2]), SUNDAY), assumed=True)
+
+
+@rule(
+    rf"\b{_EDGE}?(?:(?P<year>20\d\d) )?q(?P<quarter>[1-4])(?: (?P<after>20\d\d))?(?P<end>[- ]end)?\b",
+    "q midq",
+)
+def numbered_quarter(found: Match[str], now: Now) -> Parts | None:
+    edge = "end" if found["end"] else _edge(found)
+    # A bare "Q3" nearly always names a report.
+    if edge is None and not found.string.endswith(("by ", "until ", "till "), 0, found.start()):
+        return None
+    month = 3 * int(found["quarter"])
+    return now.quarter((int(found["year"] or found["after"] or now.year_of(month)), month), edge)
+
+
+@rule(
+    rf"\b(?:{_EDGE}|(?P<lead>(?:in|by|until|till|to|before|during|next|this) ))(?P<month>{EN_MONTH})\b"
+    r"(?: (?P<year>20\d\d)\b)?(?!'s|\.? ?\d| the \d)",
+    MONTH_WORDS,
+)
+def named_month(found: Match[str], now: Now) -> Parts | None:
+    word = found["month"]
+    # April, May, June and Jan are people too, and "march" is a verb.
+    if found["lead"] and word in ("april", "may", "june", "jan", "march", "august", "mar"):
+        rest = found.string[found.end() : found.end() + 24]
+        if not _ENDS_PHRASE.starts(rest) or (found["lead"] == "to " and word != "march"):
+            return None
+    month = month_of(word)
+    return in_month(int(found["year"] or now.year_of(month)), month, _edge(found))
+
+
+_ENDS_PHRASE = Pattern(_NO_NOUN)
+
+
+@rule(
+    rf"\b(?:the )?(first|second|third|fourth|last|1st|2nd|3rd|4th) ({EN_WEEKDAY}|(?:business |working )?day|week)"
+    rf" (?:of|in) (?:(the|this|next) month|({EN_MONTH}))\b",
+    "first second third fourth last st nd rd th",
+)
+def nth_of_month(found: Match[str], now: Now) -> Parts | None:
+    nth, unit = -1 if found[1] == "last" else number(found[1]), found[2]
+
+    def within(year: int, month: int) -> date:
+        last = in_month(year, month).about or now.today
+        if unit == "day":
+            return last if nth < 0 else date(year, month, nth)
+        if " " in unit:
+            edge = edge_workday(now.calendar, year, month, last=nth < 0)
+            return now.calendar.add_working_days(edge, max(nth - 1, 0))
+        return nth_weekday(year, month, FRIDAY if unit == "week" else weekday_of(unit), nth)
+
+    if found[4]:
+        day = within(now.year_of(month_of(found[4])), month_of(found[4]))
+    else:
+        day = within(*now.month_after(_offset(found[3])))
+        if found[3] == "the" and day < now.today:
+            day = within(*now.month_after(1))
+    return Parts(day=day, assumed=unit == "week")
+
+
+@rule(rf"\b(the )?({EN_ORDINAL})(?: of the month)?\b{_NO_NOUN}", f"st nd rd th {ORDINAL_WORDS}")
+def day_of_month(found: Match[str], now: Now) -> Parts | None:
+    day, in_figures = number(found[2]), found[2][0].isdigit()
+    if day > 31 or not (in_figures or found[1]):
+        return None
+    # Small ordinals are more often places in a list: "take the second", "she came 3rd".
+    sure = bool(found[1]) and (in_figures or day > 10 or found[0].endswith("month"))
+    return Parts(monthday=day, weak=not sure)
+
+
+@rule(r"\bnext (?:business|working|work) ?day\b", "next")
+def next_workday(found: Match[str], now: Now) -> Parts:
+    return now.after(1, "workday")
+
+
+RULES = (
+    near_day,
+    part_of_today,
+    weekday,
+    named_day,
+    period,
+    end_of,
+    weekend,
+    numbered_quarter,
+    named_month,
+    nth_of_month,
+    day_of_month,
+    next_workday,
+)
