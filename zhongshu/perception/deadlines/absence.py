@@ -11,7 +11,8 @@ from zhongshu.perception.deadlines.text import Pattern, normalise
 from zhongshu.policy.workdays import WorkCalendar
 
 _BACK_BEFORE = Pattern(
-    r"\b(?:back|return\w*|in again|see you|resum\w+)\b(?:(?! until| till| through| thru).){0,28}$"
+    r"\b(?:back|return\w*|in again|see you|resum\w+)\b(?:(?! until| till| through| thru).){0,28}$|"
+    r"(?:not|n't)(?: be)? (?:back|in) (?:until|till) $"
 )
 _BACK_AFTER = Pattern(
     r"[^不]{0,3}?(?:回(?!老家|家|复|国)|返岗|返工|复工|到岗|销假|上班|恢复|见)| (?:i'm|i am|i'll be) back"
@@ -28,7 +29,7 @@ _DAY = timedelta(days=1)
 def find_last_day(text: str, said_at: datetime, calendar: WorkCalendar = WEEKDAYS_ONLY) -> date | None:
     """The last day away, for a text already known to state an absence."""
     plain, now = normalise(text), Now(said_at, calendar)
-    found = [mention for mention in mentions(text, plain, now)]
+    found = mentions(text, plain, now)
     ends: list[date] = []
     for mention in found:
         day = mention.deadline.at.date()

@@ -5,31 +5,26 @@ from re import Match
 from zoneinfo import ZoneInfo
 
 from zhongshu.perception.deadlines.parts import NOT_A_TIME, Now, Parts, clock_of, rule
-from zhongshu.perception.deadlines.text import Pattern
+from zhongshu.perception.deadlines.text import Pattern, words_after, words_before
 from zhongshu.perception.deadlines.vocabulary import EN_MONTH, EN_ORDINAL, MONTH_WORDS, month_of, number
 
 _MONTH_FIRST = ("US", "CA", "PH", "CN", "TW", "JP", "KR")
 _DAY = rf"(?:{EN_ORDINAL}|\d{{1,2}})"
-_YEAR = r"(?:,? ?(?P<year>(?:19|20)\d\d)\b(?!:| ?(?:hrs|units)))?"
+_YEAR = r"(?:(?:,? ?| of | in |[-/])(?P<year>(?:19|20)\d\d|'\d\d|(?:next|this) year)\b(?!:| ?(?:hrs|units)))?"
 _START = r"(?<![\w./:#$€£¥!-])"
 _QUANTITY = Pattern(
-    r" ?(?:%|[万千亿元块折倍个件人米吨斤版分秒天周]|小时|(?:of|done|complete|pass\w*|fail\w*|tests?|inch\w*|in\b\.|cups?|"
-    r"split|stars?|k|x|mm|cm|kg|ms|lbs?|hours?|hrs?|days?|weeks?|min\w*|people|units?|ratio|scale|odds|percent)\b)"
+    r" ?(?:%|[万千亿元块折倍个件人米吨斤版分秒天周]|小时|(?:of|done|complete|pass\w*|fail\w*|tests?|"
+    r"inch\w*|in\b\.|cups?|"
+    r"split|stars?|k|x|mm|cm|kg|ms|lbs?|hours?|hrs?|days?|weeks?|min\w*|people|units?|ratio|scale|odds|"
+    r"percent)\b)"
 )
 _RATIO = Pattern(
     r"(?:ratio|scale|scored?|odds|won|lost|john|psalm|verse|比例|比分|比|配比)(?: of| is|是|为)? ?$"
 )
-_VERSION = Pattern(
-    r"(?:version|release|python|ios|upgrad\w+|bump\w*|section|版本|升级?|涨|降|价)(?: it)?(?: to|到|至)? ?$"
+_NOT_A_DATE = Pattern(
+    r"(?:scored?|rated|got|passed|version|release|python|ios|upgrad\w+|bump\w*|section|版本|升级?|涨|降|"
+    r"价)(?: it)?(?: to|到|至)? ?$"
 )
-
-
-def _before(found: Match[str]) -> str:
-    return found.string[max(found.start() - 20, 0) : found.start()]
-
-
-def _after(found: Match[str]) -> str:
-    return found.string[found.end() : found.end() + 12]
 
 
 def _prefers_day_first(now: Now) -> bool:
@@ -46,19 +41,21 @@ def _parse(words: str, *, day_first: bool = False) -> datetime:
 
 
 @rule(
-    rf"{_START}(?:19|20)\d\d([-/.])\d{{1,2}}\1\d{{1,2}}(?:t\d\d:\d\d(?::\d\d(?:\.\d{{1,6}})?)?(?:z|[+-]\d\d:?\d\d)?)?(?![\w/]|[.-]\w)",
+    rf"{_START}(?:19|20)\d\d([-/.])(?:\d{{1,2}}|{EN_MONTH})\1\d{{1,2}}"
+    rf"(?:t\d\d:\d\d(?::\d\d(?:\.\d{{1,6}})?)?(?:z|[+-]\d\d:?\d\d)?)?(?![\w/]|[.-]\w)",
     "0",
 )
 def iso_date(found: Match[str], now: Now) -> Parts:
     at = _parse(found[0].upper())
-    clock = at.time().replace(microsecond=0) if "t" in found[0] else None
+    clock = at.time().replace(microsecond=0) if ":" in found[0] else None
     offset = at.utcoffset()
     zone = None if offset is None else timezone(offset)
     return Parts(year=at.year, month=at.month, monthday=at.day, clock=clock, zone=zone)
 
 
 @rule(
-    rf"{_START}(?:\d{{1,2}}(?:/\d{{1,2}}/(?:20)?|([-.])\d{{1,2}}\1(?:20))|\d{{1,2}}-{EN_MONTH}-(?:20)?)\d\d(?![\w/]|[.-]\d)",
+    rf"{_START}(?:\d{{1,2}}(?:/\d{{1,2}}/(?:20)?|([-.])\d{{1,2}}\1(?:20))|\d{{1,2}}-{EN_MONTH}-"
+    r"(?:20)?)\d\d(?![\w/]|[.-]\d)",
     "0",
 )
 def full_date(found: Match[str], now: Now) -> Parts:
@@ -69,14 +66,15 @@ def full_date(found: Match[str], now: Now) -> Parts:
 @rule(rf"{_START}(\d{{1,2}})([/.-])(\d{{1,2}})(?:( ?[号日])|(?![\w/:]|[.-]\d))", "0")
 def short_date(found: Match[str], now: Now) -> Parts | None:
     first, mark, second = int(found[1]), found[2], int(found[3])
-    if found[0] == "24/7" or _QUANTITY.starts(_after(found)) or _VERSION.within(_before(found)):
+    if found[0] == "24/7" or _QUANTITY.starts(words_after(found)) or _NOT_A_DATE.within(words_before(found)):
         return None
     if found[4] and mark == "-" and first < second and not found[1].startswith("0"):
         return Parts(monthday=second)  # 10-12号 is a run of days.
     chinese = not found.string.isascii() and any(
-        "一" <= char <= "龥" for char in _before(found) + _after(found)
+        "一" <= char <= "龥" for char in words_before(found) + words_after(found)
     )
-    if mark != "/" and not chinese and not (mark == "-" and len(found[0]) == 5 and found[0][0] == "0"):
+    due = words_before(found).endswith(("by ", "due ")) and second > 12
+    if mark != "/" and not chinese and not (mark == "-" and (due or found[0][0] == "0")):
         return None
     orders = [(first, second)] if mark != "/" else [(first, second), (second, first)]
     if _prefers_day_first(now) and not chinese:
@@ -96,15 +94,20 @@ def short_date(found: Match[str], now: Now) -> Parts | None:
 _LONGEST = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 
 
-def _named_date(found: Match[str]) -> Parts | None:
-    if _QUANTITY.starts(_after(found)) and not found["year"]:
+def _named_date(found: Match[str], now: Now) -> Parts | None:
+    if _QUANTITY.starts(words_after(found)) and not found["year"]:
         return None
-    year = int(found["year"]) if found["year"] else None
+    words, year = found["year"], None
+    if words and words.endswith("year"):
+        year = now.today.year + words.startswith("next")
+    elif words:
+        year = int(words.replace("'", "20"))
     return Parts(year=year, month=month_of(found["month"]), monthday=number(found["day"]))
 
 
 @rule(
-    rf"\b(?P<month>{EN_MONTH})(?:\.? ?|[-/])(?:the )?(?:\d{{1,2}} ?- ?)?(?P<day>{_DAY})\b(?![:.]\d| ?[ap]m\b){_YEAR}",
+    rf"\b(?P<month>{EN_MONTH})(?:[.,]? ?|[-/])(?:the )?(?:\d{{1,2}} ?- ?)?(?P<day>{_DAY})\b"
+    rf"(?![:.]\d| ?[ap]m\b){_YEAR}",
     MONTH_WORDS,
 )
 def month_then_day(found: Match[str], now: Now) -> Parts | None:
@@ -113,20 +116,21 @@ def month_then_day(found: Match[str], now: Now) -> Parts | None:
         None
         if found["month"] == "may"
         and found["day"] in ("first", "second")
-        and _VERB_NEXT.starts(_after(found))
-        else _named_date(found)
+        and _VERB_NEXT.starts(words_after(found))
+        else _named_date(found, now)
     )
 
 
 @rule(
-    rf"(?<![\w.:$#])(?:the )?(?P<day>{_DAY})(?: day)?(?P<of> of |[ /-]?)(?P<month>{EN_MONTH})\b(?! \d{{1,2}}\b(?![:.]\d| ?[ap]m)){_YEAR}",
+    rf"(?<![\w.:$#])(?:the )?(?P<day>{_DAY})(?: day)?(?P<of> of |[ /-]?)(?P<month>{EN_MONTH})\b"
+    rf"(?! \d{{1,2}}\b(?![:.]\d| ?[ap]m)){_YEAR}",
     MONTH_WORDS,
 )
 def day_then_month(found: Match[str], now: Now) -> Parts | None:
     # "Step 2 may fail".
-    if found["month"] == "may" and found["of"] != " of " and _VERB_NEXT.starts(_after(found)):
+    if found["month"] == "may" and found["of"] != " of " and _VERB_NEXT.starts(words_after(found)):
         return None
-    return _named_date(found)
+    return _named_date(found, now)
 
 
 _VERB_NEXT = Pattern(
@@ -138,7 +142,7 @@ _VERB_NEXT = Pattern(
     r"(?<![\d.#$])(?<!\d:)(?<![a-z])(?:\d{1,2}:\d\d ?[-~] ?)?(\d{1,2}):([0-5]\d)(?::[0-5]\d)?(?![\d:])", "0"
 )
 def digital_clock(found: Match[str], now: Now) -> Parts | None:
-    if _RATIO.within(_before(found)) or _IS_RATIO.starts(_after(found)):
+    if _RATIO.within(words_before(found)) or _IS_RATIO.starts(words_after(found)):
         return NOT_A_TIME
     return clock_of(int(found[1]), int(found[2]), None, padded=found[1].startswith("0"))
 
@@ -173,7 +177,8 @@ _LATIN = [word for word in _ZONES if word.isascii()]
 
 
 @rule(
-    rf"\b(?:utc|gmt) ?([+-])(\d{{1,2}})(?::?([03]0|45))?\b|\b(?:us )?({'|'.join(_LATIN)})(?: (?:standard )?time)?\b"
+    rf"\b(?:utc|gmt) ?([+-])(\d{{1,2}})(?::?([03]0|45))?\b|\b(?:us )?({'|'.join(_LATIN)})"
+    r"(?: (?:standard )?time)?\b"
     rf"|({'|'.join(word for word in _ZONES if not word.isascii())})时间",
     " ".join(_LATIN) + " 间",
 )

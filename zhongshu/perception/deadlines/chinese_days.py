@@ -28,7 +28,8 @@ from zhongshu.perception.deadlines.vocabulary import (
 
 # Chinese has no spaces, so 一下 + 周五 must not be read as 一 + 下周五, nor 马上 + 周五 as last Friday.
 _WHICH = (
-    r"(?P<which>(?:(?<![一以底剩留私线楼手眼])下{1,3}|(?<![马早晚线加赶跟以补])上{1,2}|这|(?<![版成样脚文基账课])本)"
+    r"(?P<which>(?:(?<![一以底剩留私线楼手眼])下{1,3}|(?<![马早晚线加赶跟以补])上{1,2}|这|"
+    r"(?<![版成样脚文基账课])本)"
     r"(?:一?个|一(?=周|星期|季))?)"
 )
 _YEAR = r"(?:(?P<year>20\d\d|\d\d|[二零一三四五六七八九]{4}|[今明后去])年)"
@@ -46,12 +47,19 @@ _EDGES: dict[str, Edge | None] = {
 }
 # 3号楼 is a building and 5号线 a metro line.
 _NUMBERED_THING = Pattern(
-    r"楼|线(?![上下])|门(?!店)|口|馆|厅|房|室|床|位|桌|台(?!账)|窗|柜|机|车|仓|库(?!存)|厂|店|院|栋|座|箱|罐|炉|池|"
-    r"棚|井|塔|站|泵|舱|船|坑|田|地|区|段|岗|街|路|桥|洞|球|字|码|电池|电梯|会议室|教室|选手|员工|病|产线|生产线|"
-    r"工位|货架|通道|风球|文件?(?![案档])|令|设备|模具|锅|冷|烤|包[厢间]|泊位|诊室|方案|样品|嘉宾|服务器|节点|球?场|螺|针"
+    r"楼|线(?![上下])|门(?!店)|口|馆|厅|房|室|床|位|桌|台(?!账)|窗|柜|机|车|仓|库(?!存)|厂|店|院|栋|座|箱|"
+    r"罐|炉|池|"
+    r"棚|井|塔|站|泵|舱|船|坑|田|地|区|段|岗|街|路|桥|洞|球|字|码|电池|电梯|会议室|教室|选手|员工|病|产线|"
+    r"生产线|"
+    r"工位|货架|通道|风球|文件?(?![案档])|令|设备|模具|锅|冷|烤|包[厢间]|泊位|诊室|方案|样品|嘉宾|服务器|"
+    r"节点|球?场|螺|针|塘|方阵|展"
+)
+_DATE_GOES_ON = Pattern(
+    r"$|[^一-龥a-z]|[我你他她咱给交发出要得能可会再就才把去来到前之以那左吧上下中早晚一开截提完做回见是有必肯应准记帮]"
 )
 _NOT_WEEKDAY = Pattern(
-    r"[一二三四五六1-7](?:次|丰|福|个(?!人)|遍|趟|倍)|一(?:下|些|直|共|般|度)|天(?:气|然)|日(?:报|常|程|志)"
+    r"[一二三四五六1-7](?:次|丰|福|个(?!人)|遍|趟|倍)|一(?:下(?![午班单])|些|直(?!接)|共|般|度)|天"
+    r"(?:气|然)|日(?:常|程|志)"
 )
 
 
@@ -74,14 +82,14 @@ def _month(found: Match[str], now: Now) -> tuple[int | None, int]:
 
 
 @rule(
-    r"(今明两天|明后两?天)|(大{0,2})((?<![如至])今|(?<![说证声表发聪透文])明|(?<![然以之最随稍饭会])后|昨|(?<![提目之以])前)"
-    r"(?:(天|日|儿个?)(?!气|然|性|努力)|(早上?|晨)|(晚上?|夜里?))|(今|明)天(?=气)",
+    r"(今明两天|明后两?天)|(大{0,2})((?<!如)今|明|(?<![然以之最随稍饭])后|昨|(?<![提目之以])前)"
+    r"(?:(天|日|儿个?)(?!然气|志|常|历)|(早上?|晨)|(晚上?|夜里?))",
     "今 明 后 昨 前",
 )
 def near_day(found: Match[str], now: Now) -> Parts | None:
     if found[1]:
         return Parts(day=now.in_days(1 if found[1][0] == "今" else 2), assumed=True)
-    count = "前昨今明后".index(found[3] or found[7]) - 2
+    count = "前昨今明后".index(found[3]) - 2
     if abs(count) == 2:
         # 周五前晚点发 and 下班后早点走 hold no day.
         if not found[4] or found[0] == "前日":
@@ -89,6 +97,12 @@ def near_day(found: Match[str], now: Now) -> Parts | None:
         count += len(found[2]) * (1 if count > 0 else -1)
     daypart = Daypart.EARLY_MORNING if found[5] else Daypart.EVENING if found[6] else None
     return Parts(day=now.in_days(count), daypart=daypart)
+
+
+@rule(r"听(?:日|(朝)早?|(晚))(?![语文本])|[寻琴]日", "听 寻 琴")
+def cantonese_day(found: Match[str], now: Now) -> Parts:
+    daypart = Daypart.EARLY_MORNING if found[1] else Daypart.EVENING if found[2] else None
+    return Parts(day=now.in_days(1 if found[0][0] == "听" else -1), daypart=daypart)
 
 
 @rule(rf"(?:{_WHICH}的?)?{ZH_WEEK}(?:的?{ZH_WEEK})? ?(?P<day>{ZH_WEEKDAY})", "周 期 拜")
@@ -161,7 +175,9 @@ def month(found: Match[str], now: Now) -> Parts | None:
         parts = in_month(year or now.year_of(named), named, edge)
         # 3月的账 and 本月销量 say which figures, not when.
         return parts._replace(
-            weak=found["edge"] is None and _offset(found["which"]) < 1 and not _is_adverb(found)
+            weak=not (found["edge"] or found["year"])
+            and _offset(found["which"]) < 1
+            and not _is_adverb(found)
         )
     if found["edge"] == "初" and now.today.day > 5:
         return in_month(*now.month_after(1), edge)
@@ -174,7 +190,8 @@ def _is_adverb(found: Match[str]) -> bool:
 
 
 @rule(
-    rf"(?:{_MONTH}|月)(?:[底初])?的?(?:最后一个|第(?P<nth>[一二三四1-4])个)(?:工作日|{ZH_WEEK}(?P<day>{ZH_WEEKDAY}))",
+    rf"(?:{_MONTH}|月)(?:[底初])?的?(?:最后一个|第(?P<nth>[一二三四1-4])个)(?:工作日|{ZH_WEEK}"
+    rf"(?P<day>{ZH_WEEKDAY}))",
     "月",
 )
 def nth_of_month(found: Match[str], now: Now) -> Parts:
@@ -193,7 +210,9 @@ def day_of_month(found: Match[str], now: Now) -> Parts | None:
         return None
     if text.endswith(tuple("路街巷弄道"), 0, found.start()) and not text.endswith("知道", 0, found.start()):
         return None
-    return Parts(monthday=day, weak=found[1] in ("一", "两"))
+    # Machines, ponds and wards have small numbers too, and no list holds them all.
+    sure = day > 12 or found[2] == "日" or _DATE_GOES_ON.starts(text[found.end() : found.end() + 2])
+    return Parts(monthday=day, weak=not sure)
 
 
 @rule(
@@ -212,7 +231,8 @@ def quarter(found: Match[str], now: Now) -> Parts | None:
 
 
 @rule(
-    rf"(?:{_YEAR}年?|{ZH_START}(?<![半周全每])年)(?P<edge>[底末内初]|中(?=之?前))|(?P<half>[上下])半年(?=之?[内前])",
+    rf"(?:{_YEAR}年?|{ZH_START}(?<![半周全每])年)(?P<edge>[底末内初]|中(?=之?前))|(?P<half>[上下])半年"
+    r"(?=之?[内前])",
     "年",
 )
 def year(found: Match[str], now: Now) -> Parts | None:
@@ -222,4 +242,16 @@ def year(found: Match[str], now: Now) -> Parts | None:
     return now.year(count, "end" if found["edge"] == "内" else _EDGES[found["edge"]])
 
 
-RULES = (near_day, weekday, week, greeting, month_and_day, month, nth_of_month, day_of_month, quarter, year)
+RULES = (
+    near_day,
+    cantonese_day,
+    weekday,
+    week,
+    greeting,
+    month_and_day,
+    month,
+    nth_of_month,
+    day_of_month,
+    quarter,
+    year,
+)

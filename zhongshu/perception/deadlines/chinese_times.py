@@ -26,7 +26,8 @@ _UNITS = {
 _UNIT_KEYS = "钟 时 h 日 天 周 期 拜 月 年"
 LENGTH = (
     rf"{ZH_START}(?P<range>{ZH_NUMBER}[-~到至]|[一两二三四五六七八](?=[两三四五六七八九](?!十)))?"
-    rf"(?P<count>\d{{1,2}}\.\d|{ZH_NUMBER}|半|几|俩) ?(?P<each>个)?(?P<half>半)?多?(?P<unit>{'|'.join(_UNITS)})"
+    rf"(?P<count>\d{{1,2}}\.\d|{ZH_NUMBER}|半|几|俩) ?(?P<each>个)?(?P<half>半)?多?"
+    rf"(?P<unit>{'|'.join(_UNITS)})"
     r"(?P<and_half>半)?"
 )
 _DAYPARTS = {
@@ -56,8 +57,9 @@ _DAYPARTS = {
 }
 # 点 is also "a point" (两点建议) and "a little" (快一点, 一点问题).
 _POINTS = Pattern(
-    r"建议|意见|要求|想法|原因|问题|看法|说明|补充|注意|共识|理由|需要注意|不同|区别|变化|改动|感受|体会|内容|结论|"
-    r"点|儿|都|也|水|式|一线|[\d一二三四五六七八九]?(?:个百分|[%倍万亿折米元块版])"
+    r"建议|意见|要求|想法|原因|问题|看法|说明|补充|注意|共识|理由|需要注意|不同|区别|变化|改动|感受|体会|"
+    r"内容|结论|"
+    r"点|儿|档|方向|都|也|水|式|一线|[\d一二三四五六七八九]?(?:个百分|[%倍万亿折米元块版])"
 )
 _BEFORE_POINTS = Pattern(r"(?:这|那|有|下面|以下|如下|上述|以上|提|讲|补充|总结|强调|[涨跌降]了?)$")
 _BEFORE_A_LITTLE = Pattern(r"(?:[午晨]|晚上|夜里|半夜|今晚|明晚)$")
@@ -77,16 +79,20 @@ def length_of(found: Match[str]) -> tuple[float, str, bool] | None:
 
 
 @rule(
-    r"(?P<lead>(?<![不超经通难错])过|再?给我|再给|[还再]?需要|[还再][要得等需]|再有|等我|预计|大概|最多|最快|最迟|最晚|未来|接下来|这)?"
+    r"(?P<lead>(?<![不超经通难错])过|再?给我|再给|[还再]?需要|[还再][要得等需]|再有|等我|预计|大概|最多|"
+    r"最快|最迟|最晚|未来|接下来|这)?"
     rf" ?{LENGTH}(?:(?P<minutes>{ZH_NUMBER})分钟?)?(?:的?时间|左右)? ?"
-    r"(?P<tail>[之以]?[内后](?!台|端|部|容)|[之以]?前|(?=就?[能可]?以?(?:给你|搞定|交付|完成|出结果|答复|回复)))?",
+    r"(?P<tail>[之以]?[内后](?!台|端|部|容)|[之以]?前|(?=就?[能可]?以?(?:给你|搞定|交付|完成|出结果|答复|"
+    r"回复)))?",
     _UNIT_KEYS,
 )
 def wait(found: Match[str], now: Now) -> Parts | None:
     length, lead, tail = length_of(found), found["lead"], found["tail"]
-    if length is None or (lead is None and tail is None):
+    if length is None:
         return None
     count, unit, rough = length
+    if lead is None and tail is None and unit != "workday":
+        return None
     # 15日前 and 15日后 are dates, while 15日内 is a length.
     if found["unit"] == "日" and "内" not in (tail or "") and (count > 7 or "后" not in (tail or "")):
         return None
@@ -104,22 +110,33 @@ def wait(found: Match[str], now: Now) -> Parts | None:
     )
 
 
+@rule(rf"(?:(推迟|延期|延后|顺延|推后|往后[推挪延]|宽限)|提前)了?{LENGTH}", _UNIT_KEYS)
+def move_by(found: Match[str], now: Now) -> Parts | None:
+    count, unit, rough = length_of(found) or (0, "", False)
+    if unit not in ("day", "week"):
+        return None
+    days = round(count * (7 if unit == "week" else 1))
+    return Parts(shift=days if found[1] else -days, assumed=rough, moves=True)
+
+
 @rule(r"(?:下一?个|次一?个?)工作日", "作")
 def next_workday(found: Match[str], now: Now) -> Parts:
     return now.after(1, "workday")
 
 
-@rule(rf"(?:的?(前|后)|(提前))({ZH_NUMBER})天", "天")
+@rule(rf"的?(前|后)({ZH_NUMBER})天", "天")
 def shift(found: Match[str], now: Now) -> Parts | None:
     # 周五前两天 may be "two days before" or "the first two days"; only 一天 is safe after a bare 前.
-    if found[1] and found[3] not in ("一", "1") and not found[0].startswith("的"):
+    if found[2] not in ("一", "1") and not found[0].startswith("的"):
         return None
-    return Parts(shift=number(found[3]) * (1 if found[1] == "后" else -1), weak=True)
+    return Parts(shift=number(found[2]) * (1 if found[1] == "后" else -1), weak=True)
 
 
 @rule(
-    rf"(?:(?<=[周期拜][一二三四五六])|{ZH_START}(?<![周期拜]))(?:{ZH_NUMBER}点?[-~到至])??(?P<hour>{ZH_NUMBER}) ?(?P<unit>点钟?|时(?![间候期代效长段]))"
-    rf"(?:(?P<named>半|整|[一三]刻)|(?P<minute>[0-5]\d(?!\d)|[二三四五]?十[一二三四五六七八九]?|零[一二三四五六七八九]|\d(?=分))分?)?",
+    rf"(?:(?<=[周期拜][一二三四五六])|{ZH_START}(?<![周期拜]))(?:{ZH_NUMBER}点?[-~到至])??"
+    rf"(?P<hour>{ZH_NUMBER}) ?(?P<unit>点钟?|时(?![间候期代效长段]))"
+    r"(?:(?P<named>半|整|[一三]刻)|(?P<minute>[0-5]\d(?!\d)|[二三四五]?十[一二三四五六七八九]?|"
+    r"零[一二三四五六七八九]|\d(?=分))分?)?",
     "点 时",
 )
 def clock(found: Match[str], now: Now) -> Parts | None:
@@ -136,11 +153,9 @@ def clock(found: Match[str], now: Now) -> Parts | None:
         and _BEFORE_POINTS.within(before)
     ):
         return None
-    if hour == "一" and not after_daypart:
-        if found["unit"] == "时" or not (
-            exact or (after.startswith(("前", "之前")) and _BEFORE_ONE_OCLOCK.within(before))
-        ):
-            return None
+    one_oclock = exact or (after.startswith(("前", "之前")) and _BEFORE_ONE_OCLOCK.within(before))
+    if hour == "一" and not after_daypart and (found["unit"] == "时" or not one_oclock):
+        return None
     if after_daypart and hour == "一" and not exact and _POINTS.starts(after):
         return None
     minute = {"半": 30, "一刻": 15, "三刻": 45}.get(found["named"]) or number(found["minute"] or "0")
@@ -157,7 +172,8 @@ def daypart(found: Match[str], now: Now) -> Parts:
 
 
 @rule(
-    r"(?<![最太很])[早晚](?= ?(?:\d|[二两三四五六七八九十]{1,2}点|十一点))|(?<=[一二三四五六日天号])[早晚](?![点些一了餐饭会班])",
+    r"(?<![最太很])[早晚](?= ?(?:\d|[二两三四五六七八九十]{1,2}点|十一点))|(?<=[一二三四五六日天号])[早晚]"
+    r"(?![点些一了餐饭会班])",
     "早 晚",
 )
 def short_daypart(found: Match[str], now: Now) -> Parts:
@@ -172,4 +188,4 @@ def closing(found: Match[str], now: Now) -> Parts:
     return Parts(clock=END_OF_DAY) if found[0] == "午夜" else Parts(closing=True)
 
 
-RULES = (wait, next_workday, shift, clock, daypart, short_daypart, closing)
+RULES = (wait, move_by, next_workday, shift, clock, daypart, short_daypart, closing)

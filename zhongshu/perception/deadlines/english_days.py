@@ -1,6 +1,6 @@
 """English words for days, weeks, months, quarters and years."""
 
-from datetime import date
+from datetime import date, timedelta
 from re import Match
 
 from zhongshu.perception.deadlines.parts import (
@@ -16,7 +16,7 @@ from zhongshu.perception.deadlines.parts import (
     nth_weekday,
     rule,
 )
-from zhongshu.perception.deadlines.text import Pattern
+from zhongshu.perception.deadlines.text import Pattern, words_after, words_before
 from zhongshu.perception.deadlines.vocabulary import (
     EN_MONTH,
     EN_ORDINAL,
@@ -38,14 +38,19 @@ _WHICH = (
     r"(?P<which>(?:the )?(?:next|nxt|following|coming|last|previous|past)|this coming|this|the current|the)"
 )
 # What may follow "the 14th" if it is a date: "the 14th floor" and "the 2nd draft" go on with a noun.
-_NO_NOUN = (
-    r"(?= ?(?:$|[^a-z -]|- )| (?:of (?:this|next|the|each|every) month|at|by|or|and|so|but|to|for|if|is|was|in|on|"
+_ENDS_PHRASE = Pattern(
+    r"(?= ?(?:$|[^a-z -]|- )| (?:of (?:this|next|the|each|every) month|at|by|or|and|so|but|to|for|if|is|"
+    r"was|in|on|"
     r"please|pls|plz|then|as|i|we|you|he|she|they|it|latest|eod|cob|noon|morning|afternoon|evening|works|"
     r"will|would|when|with|because|since|before|after|until|till|through|thru|from|instead|now|next|this|not|"
     r"that|ok|okay|thanks|thx|though|no|can|could|about|like|too|deadline|sharp|tops|max|the|my|our|"
     rf"{EN_WEEKDAY})\b)"
 )
-_ALSO_A_WORD = ("sat", "sun", "wed", "mon")
+_RANKED = Pattern(
+    r"[ -](?:floor|street|st|ave|avenue|try|attempt|time|row|line|page|slide|item|step|hole|grade|round|"
+    r"version|draft|edition|anniversary|birthday|percentile|century|day|week|month|year|hour|minute|one|of|"
+    r"column|level|run|retry|request|call|visit|session|batch|place|ring|tee|green|episode|chapter|\w+ion)\b"
+)
 _ORDINARY_USE = Pattern(
     r" (?:down|on|in|there|here|through|with|next|around|back|up|out|idle|is|was|exposure|damage|nav|"
     r"phone|scores?|prep|cream|microsystems|ami|dieu)\b"
@@ -93,7 +98,9 @@ def part_of_today(found: Match[str], now: Now) -> Parts:
 def weekday(found: Match[str], now: Now) -> Parts | None:
     which, word = found[1], found[2]
     day = weekday_of(word)
-    if word in ("sat", "sun") and _ORDINARY_USE.starts(found.string[found.end() : found.end() + 16]):
+    if word in ("sat", "sun") and _ORDINARY_USE.starts(words_after(found)):
+        return None
+    if words_before(found).endswith((" a ", " any ")):  # "If it breaks on a Saturday".
         return None
     if found[3]:
         return Parts(weekday=day, week=2, assumed=True)
@@ -105,7 +112,17 @@ def weekday(found: Match[str], now: Now) -> Parts | None:
         return Parts(weekday=day, week=1, assumed=True)
     if which and "coming" in which:
         return Parts(day=now.in_days((day - now.today.weekday()) % 7 or 7))
-    return Parts(weekday=day, weak=which is None and word in _ALSO_A_WORD[:2])
+    return Parts(weekday=day, weak=which is None and word in ("sat", "sun"))
+
+
+@rule(rf"\b({EN_WEEKDAY}),? (\d{{1,2}})(?= ?(?:$|[,;!?)]|\.(?!\d))| (?:at|by)\b)", WEEKDAY_WORDS)
+def weekday_and_number(found: Match[str], now: Now) -> Parts | None:
+    """The number in "Fri 13" is a date only if such a Friday is near."""
+    days = (now.in_days(count) for count in range(45))
+    day = next(
+        (day for day in days if (day.weekday(), day.day) == (weekday_of(found[1]), int(found[2]))), None
+    )
+    return Parts(day=day) if day else None
 
 
 @rule(rf"\b{_NAMED_DAY} {EN_WEEKDAY}\b|\bmonday (?:blues|board)\b|\busa today\b", f"{WEEKDAY_WORDS} usa")
@@ -122,10 +139,10 @@ def period(found: Match[str], now: Now) -> Parts | None:
     edge = "end" if found["end"] else _edge(found)
     which, unit = found["which"], found["unit"]
     count = 2 if found["far"] else _offset(which)
-    if which in (None, "the") and not (found["edge"] or found["bare_edge"] or found["end"] or found["far"]):
-        # "Within the week" is a time and "the week was long" is not.
-        if not found.string.endswith(("within ", "inside "), 0, found.start()) or which is None:
-            return None
+    bare = which in (None, "the") and not any(found.group("edge", "bare_edge", "end", "far"))
+    # "Within the week" is a time and "the week was long" is not.
+    if bare and not (which and words_before(found).endswith(("within ", "inside ", "later in ", "rest of "))):
+        return None
     if unit in ("week", "wk"):
         return now.week(count, edge)
     if unit == "month":
@@ -138,19 +155,19 @@ def period(found: Match[str], now: Now) -> Parts | None:
     return now.quarter(now.quarter_after(count), edge)._replace(weak=edge is None)
 
 
-@rule(r"\beo(n?w|m|q|y)\b", "eow eonw eom eoq eoy")
+@rule(r"\beo(n?w|m|q|y)\b( next (?:week|month)\b)?", "eow eonw eom eoq eoy")
 def end_of(found: Match[str], now: Now) -> Parts:
     if found[1] == "m":
-        return in_month(*now.month_after(0), "end")
+        return in_month(*now.month_after(bool(found[2])), "end")
     if found[1] == "q":
         return now.quarter(now.quarter_after(0), "end")
-    return now.year(0, "end") if found[1] == "y" else now.week(int(found[1] == "nw"), "end")
+    return now.year(0, "end") if found[1] == "y" else now.week(int(found[1] == "nw" or bool(found[2])), "end")
 
 
 @rule(r"\b(?:(before|by|over|on|at|after|during) the|(this|next|last)) (?:weekend|wknd)\b", "weekend wknd")
 def weekend(found: Match[str], now: Now) -> Parts:
-    if found[1] == "before":
-        return Parts(weekday=FRIDAY)
+    if found[1] in ("before", "by"):
+        return Parts(weekday=FRIDAY, assumed=found[1] == "by")
     if found[1] == "after":
         return Parts(day=now.in_week(1, 0), assumed=True)
     return Parts(day=now.in_week(_offset(found[2]), SUNDAY), assumed=True)
@@ -177,20 +194,20 @@ def numbered_quarter(found: Match[str], now: Now) -> Parts | None:
 def named_month(found: Match[str], now: Now) -> Parts | None:
     word = found["month"]
     # April, May, June and Jan are people too, and "march" is a verb.
-    if found["lead"] and word in ("april", "may", "june", "jan", "march", "august", "mar"):
-        rest = found.string[found.end() : found.end() + 24]
-        if not _ENDS_PHRASE.starts(rest) or (found["lead"] == "to " and word != "march"):
-            return None
+    doubtful = found["lead"] and word in ("april", "may", "june", "jan", "march", "august", "mar")
+    if doubtful and (found["lead"] == "to " or not _ENDS_PHRASE.starts(words_after(found))):
+        return None
     month = month_of(word)
+    if found["lead"] == "before ":
+        first = date(int(found["year"] or now.year_of(month)), month, 1)
+        return Parts(day=first - timedelta(days=1), assumed=True)
     return in_month(int(found["year"] or now.year_of(month)), month, _edge(found))
 
 
-_ENDS_PHRASE = Pattern(_NO_NOUN)
-
-
 @rule(
-    rf"\b(?:the )?(first|second|third|fourth|last|1st|2nd|3rd|4th) ({EN_WEEKDAY}|(?:business |working )?day|week)"
-    rf" (?:of|in) (?:(the|this|next) month|({EN_MONTH}))\b",
+    r"\b(?:the )?(first|second|third|fourth|last|1st|2nd|3rd|4th) "
+    rf"({EN_WEEKDAY}|(?:business |working )?day|week)"
+    rf" (?:of|in) (?:(the|this|next) month|({EN_MONTH})(?:,? (20\d\d))?)\b",
     "first second third fourth last st nd rd th",
 )
 def nth_of_month(found: Match[str], now: Now) -> Parts | None:
@@ -206,7 +223,7 @@ def nth_of_month(found: Match[str], now: Now) -> Parts | None:
         return nth_weekday(year, month, FRIDAY if unit == "week" else weekday_of(unit), nth)
 
     if found[4]:
-        day = within(now.year_of(month_of(found[4])), month_of(found[4]))
+        day = within(int(found[5] or now.year_of(month_of(found[4]))), month_of(found[4]))
     else:
         day = within(*now.month_after(_offset(found[3])))
         if found[3] == "the" and day < now.today:
@@ -214,10 +231,14 @@ def nth_of_month(found: Match[str], now: Now) -> Parts | None:
     return Parts(day=day, assumed=unit == "week")
 
 
-@rule(rf"\b(the )?({EN_ORDINAL})(?: of the month)?\b{_NO_NOUN}", f"st nd rd th {ORDINAL_WORDS}")
+@rule(rf"\b(the )?({EN_ORDINAL})(?: of the month)?\b", f"st nd rd th {ORDINAL_WORDS}")
 def day_of_month(found: Match[str], now: Now) -> Parts | None:
     day, in_figures = number(found[2]), found[2][0].isdigit()
     if day > 31 or not (in_figures or found[1]):
+        return None
+    after = words_after(found)
+    introduced = in_figures and found[1] and words_before(found).endswith(("by ", "on ", "before ", "until "))
+    if not _ENDS_PHRASE.starts(after) and not (introduced and day > 3 and not _RANKED.starts(after)):
         return None
     # Small ordinals are more often places in a list: "take the second", "she came 3rd".
     sure = bool(found[1]) and (in_figures or day > 10 or found[0].endswith("month"))
@@ -229,10 +250,30 @@ def next_workday(found: Match[str], now: Now) -> Parts:
     return now.after(1, "workday")
 
 
+@rule(r"\b(?:the )?(?:next|following) day\b|\bovernight\b", "day overnight")
+def day_after(found: Match[str], now: Now) -> Parts:
+    return Parts(day=now.in_days(1), assumed=True, weak=found[0] == "overnight")
+
+
+@rule(r"\bend of (?:the )?h([12])\b", "h")
+def half_year(found: Match[str], now: Now) -> Parts:
+    month = 6 * int(found[1])
+    return now.quarter((now.year_of(month), month), "end")
+
+
+@rule(r"\b(?:(?:the )?week (?:of|commencing|beginning|starting)|w/c)\b", "week w")
+def week_of(found: Match[str], now: Now) -> Parts:
+    return Parts(whole_week=True, weak=True)
+
+
 RULES = (
+    day_after,
+    half_year,
+    week_of,
     near_day,
     part_of_today,
     weekday,
+    weekday_and_number,
     named_day,
     period,
     end_of,

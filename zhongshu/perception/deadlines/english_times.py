@@ -4,7 +4,7 @@ from datetime import time
 from re import Match
 
 from zhongshu.perception.deadlines.parts import END_OF_DAY, Daypart, Now, Parts, clock_of, rule
-from zhongshu.perception.deadlines.text import Pattern
+from zhongshu.perception.deadlines.text import Pattern, words_after, words_before
 from zhongshu.perception.deadlines.vocabulary import EN_HOUR, EN_NUMBER, EN_WEEKDAY, number
 
 _UNIT_WORDS = (
@@ -21,14 +21,19 @@ LENGTH = (
     rf"(?P<half> and a half)?(?P<more> more)?[- ]?{_UNIT}\b(?P<and_half> and a half)?"
     r"(?P<or_so> or (?:two|so)\b)?"
 )
-_ROUGHLY = r"(?:(?:about|around|roughly|approx|like|maybe|under|less than|just|another|the next|the coming|next) |~ ?)?"
+_ROUGHLY = (
+    r"(?:(?:about|around|roughly|approx|like|maybe|under|less than|just|another|the next|the coming|next) |"
+    r"~ ?)?"
+)
 _NOT_A_WAIT = Pattern(
     r" ?(?:ago|old|late|early|behind|long|of|off|a |per|each|increments?|chunks?|slots?|intervals?)\b"
 )
 _RECORD = Pattern(r"\b(?:times?|first|twice|best|worst|most|haven't|hasn't|not been|took|once)\b[^,.;]*$")
 _AMOUNT = Pattern(
-    r"\b(?:up|down|off|out|over|under|short|late|grew|grow|rose|fell|drop(?:ped)?|increased?|decreased?|reduced?|"
-    r"divided?|multipl(?:y|ied)|won|lost|capped|cap|priced|stuck|sits?|sitting|valued|rated|look(?:ing|ed)?|"
+    r"\b(?:up|down|off|out|over|under|short|late|grew|grow|rose|fell|drop(?:ped)?|increased?|decreased?|"
+    r"reduced?|"
+    r"divided?|multipl(?:y|ied)|won|lost|over\w+|missed|capped|cap|priced|stuck|sits?|sitting|valued|rated|"
+    r"look(?:ing|ed)?|"
     r"one|two|\d+)(?: it)? (?:by|at|to|around) $"
 )
 
@@ -51,9 +56,11 @@ def length_of(found: Match[str]) -> tuple[float, str, bool]:
 
 
 @rule(
-    rf"(?:\b(?P<lead>in|within|w/in|inside|after|give (?:me|us|it|them)|gimme|needs?|eta:?(?: is)?|takes?|allow|"
+    r"(?:\b(?P<lead>in|within|w/in|inside|after|give (?:me|us|it|them)|gimme|needs?|eta:?(?: is)?|takes?|"
+    r"allow|"
     rf"you(?: have|'ve got| got)) |(?<![\w.$/-])){_ROUGHLY}{LENGTH}"
-    r"(?: and (?P<minutes>\d{1,2}) min(?:ute)?s?\b)?(?P<tail>(?:'s?)? time\b| from now\b| later\b| out\b(?! of))?",
+    r"(?: and (?P<minutes>\d{1,2}) min(?:ute)?s?\b)?(?P<tail>(?:'s?)? time\b| from now\b| later\b| out\b"
+    r"(?! of))?",
     _UNIT_KEYS,
 )
 def wait(found: Match[str], now: Now) -> Parts | None:
@@ -64,17 +71,38 @@ def wait(found: Match[str], now: Now) -> Parts | None:
         if tail not in (" from now", " later") and not (unit == "workday" and count > 0):
             return None
         rough = rough or tail == " later"
-    if _NOT_A_WAIT.starts(found.string[found.end() : found.end() + 14]):
+    if _NOT_A_WAIT.starts(words_after(found)):
         return None
-    if lead == "in" and _RECORD.within(found.string[max(found.start() - 30, 0) : found.start()]):
+    if lead == "in" and _RECORD.within(words_before(found)):
         return None
-    if lead in ("take", "takes", "after") and unit != "workday" and not stated:
-        if not found.string.endswith(("ll ", "should ", "me ", "back "), 0, found.start()):
-            return None
+    promised = stated or words_before(found).endswith(("ll ", "should ", "me ", "back "))
+    if lead in ("take", "takes", "after") and unit != "workday" and not promised:
+        return None
+    if (found["count"], unit) == ("a", "minute") and not stated:  # "When you have a minute".
+        return None
     if found["minutes"] and unit == "hour":
         count += int(found["minutes"]) / 60
     parts = now.after(count, unit)
     return parts._replace(assumed=parts.assumed or rough)
+
+
+@rule(
+    r"\b(?:(?:push|slip|delay|postpon|extend|mov|bump)\w*(?: it| that| this)?(?: back| out)?"
+    rf"(?: by)?) {LENGTH}(?! to| from)",
+    _UNIT_KEYS,
+)
+def move_by(found: Match[str], now: Now) -> Parts | None:
+    count, unit, rough = length_of(found)
+    if unit not in ("day", "week"):
+        return None
+    return Parts(shift=round(count * (7 if unit == "week" else 1)), assumed=rough, moves=True)
+
+
+@rule(
+    r"\b(?:in|within) (\d{1,2}) ?h(?:rs?|ours?)? ?([0-5]\d)(?: ?m(?:ins?|inutes)?)?\b", "h hr hrs hour hours"
+)
+def hours_and_minutes(found: Match[str], now: Now) -> Parts:
+    return now.after(60 * int(found[1]) + int(found[2]), "minute")
 
 
 @rule(r"\b(?:within|in|inside|over) the (?:next |coming )?(half[- ]hour|hour|fortnight)\b", "hour fortnight")
@@ -88,13 +116,14 @@ def within_the(found: Match[str], now: Now) -> Parts:
 
 @rule(r"\bin (5|10|15|20|30|45|five|ten|fifteen|twenty)(?= ?(?:$|[,!?]|\.(?!\d)))", "in")
 def bare_minutes(found: Match[str], now: Now) -> Parts | None:
-    if found.string[max(found.start() - 2, 0) : found.start()].strip().isdigit():
+    if words_before(found)[-2:].strip().isdigit():
         return None
     return now.after(number(found[1]), "minute")._replace(assumed=True)
 
 
 @rule(
-    rf"\b(?:(?:the )?day|(?:in )?{LENGTH}) (?P<way>from(?! now)|after|before|ahead of|prior to|on(?= {EN_WEEKDAY}))\b",
+    rf"\b(?:(?:the )?day|(?:in )?{LENGTH}) (?P<way>from(?! now)|after|before|ahead of|prior to|on"
+    rf"(?= {EN_WEEKDAY}))\b",
     _UNIT_KEYS,
 )
 def shift(found: Match[str], now: Now) -> Parts | None:
@@ -109,11 +138,12 @@ def shift(found: Match[str], now: Now) -> Parts | None:
 
 @rule(
     rf"(?<![\w.:$#/])(?:\d{{1,2}}(?::\d\d)? ?(?:-|to) ?)?({EN_HOUR})(?:[:.]?([0-5]\d)| (thirty|fifteen))?"
-    r" ?(?:([ap])\.?m\b|o'? ?clock\b|ish\b)",
-    "am pm m clock oclock ish",
+    r" ?(?:([ap])\.?m\b|o'? ?clock\b|ish\b|(?<=\d)(p)\b)",
+    "am pm m p clock oclock ish",
 )
 def clock(found: Match[str], now: Now) -> Parts:
-    return clock_of(number(found[1]), number(found[2] or found[3] or "0"), found[4])
+    parts = clock_of(number(found[1]), number(found[2] or found[3] or "0"), found[4] or found[5])
+    return parts._replace(weak=bool(found[5]))  # 5p is also a price.
 
 
 @rule(
@@ -129,25 +159,24 @@ def spoken_clock(found: Match[str], now: Now) -> Parts:
 
 @rule(
     rf"(?:(?<=\bby )|(?<=\bat )|(?<=\bbefore )|(?<=\buntil )|(?<=\btill )|(?<=\btil )|(?<=\baround )|(?<=@ ))"
-    rf"(?:({EN_HOUR})(?:\.([0-5][05]))?|([01]\d|2[0-3])h?([0-5][05]))(?:([ap])\b|(?= ?(?:$|[,;!?)\n]|\.(?!\d)|[^ -~])| "
-    r"(?:to(?:day|night|morrow)|tmrw?|on|this|next|sharp|latest|at the|in the|please|pls|so|and|or|but|if|then|"
+    rf"(?:({EN_HOUR})(?:\.([0-5][05]))?|([01]\d|2[0-3])h?([0-5][05]))(?:([ap])\b|(?= ?(?:$|[,;!?)\n]|\."
+    r"(?!\d)|[^ -~])| "
+    r"(?:to(?:day|night|morrow)|tmrw?|on|this|next|sharp|latest|at the|in the|please|pls|so|and|or|but|if|"
+    r"then|"
     rf"to (?!\d)|for|i|we|about|with|when|[ecmp][sd]?t|utc|gmt|bst|cet|{EN_WEEKDAY})\b))",
     "by at before until till til around @",
 )
 def bare_hour(found: Match[str], now: Now) -> Parts | None:
-    if _AMOUNT.within(found.string[max(found.start() - 24, 0) : found.start()]):
+    if _AMOUNT.within(words_before(found)):
         return None
     if found[3]:
-        # Only a leading zero sets "by 0900" apart from a year or a price.
-        parts = clock_of(int(found[3]), int(found[4]), None, padded=True)
-        return (
-            parts
-            if found[3][0] == "0"
+        # "At 1500" may be a price, and "by 2030" is a year.
+        sure = (
+            found[3][0] == "0"
             or "h" in found[0]
-            or found.string.endswith("by ", 0, found.start())
-            and found[3] != "20"
-            else None
+            or (words_before(found).endswith("by ") and found[3] != "20")
         )
+        return clock_of(int(found[3]), int(found[4]), None, padded=True) if sure else None
     hour = number(found[1])
     return clock_of(hour, int(found[2] or 0), found[5]) if 1 <= hour <= 12 else None
 
@@ -165,9 +194,9 @@ def noon(found: Match[str], now: Now) -> Parts:
     "eod cob eob eop end close closing before",
 )
 def closing(found: Match[str], now: Now) -> Parts | None:
-    before = found.string[max(found.start() - 8, 0) : found.start()]
+    before = words_before(found)
     # "At the end of the day" sums up an argument, and corn comes on the cob.
-    if before.endswith("at the ") and found[0] == "end of the day" or before.endswith("on the "):
+    if (before.endswith("at the ") and found[0] == "end of the day") or before.endswith("on the "):
         return None
     return Parts(closing=True)
 
@@ -187,10 +216,10 @@ _DAYPARTS = {
 
 @rule(rf"\b(in the )?(?:(?:early|late|mid)[- ])?({'|'.join(_DAYPARTS)})\b", " ".join(_DAYPARTS))
 def daypart(found: Match[str], now: Now) -> Parts | None:
-    if found[2] in ("am", "pm", "eve") and not found[1]:
-        if not _AFTER_A_DAY.within(found.string[max(found.start() - 10, 0) : found.start()]):
-            return None
-    return Parts(daypart=_DAYPARTS[found[2]], weak=not (found[1] and found[2] in ("morning", "am")))
+    if found[0] in ("am", "pm", "eve") and not _AFTER_A_DAY.within(words_before(found)):
+        return None
+    overnight = bool(found[1]) and found[2] in ("morning", "am")
+    return Parts(daypart=_DAYPARTS[found[2]], overnight=overnight, weak=not overnight)
 
 
 _AFTER_A_DAY = Pattern(rf"\b(?:{EN_WEEKDAY}|tomorrow|tmrw?|today) $")
@@ -213,6 +242,8 @@ def lunch(found: Match[str], now: Now) -> Parts:
 
 RULES = (
     wait,
+    move_by,
+    hours_and_minutes,
     within_the,
     bare_minutes,
     shift,

@@ -12,6 +12,8 @@ _FIXED = {
     "劳动": (5, 1),
     "十一": (10, 1),
     "国庆": (10, 1),
+    "双十一": (11, 11),
+    "双十二": (12, 12),
     "圣诞": (12, 25),
     "christmas": (12, 25),
     "xmas": (12, 25),
@@ -60,9 +62,10 @@ def _beside(day: date, calendar: WorkCalendar, found: Match[str]) -> Parts:
 
 
 @rule(
-    rf"(?<![双\d二三周期])(?P<name>元旦|五一|劳动(?=节)|十一|国庆|圣诞|春(?=节)|过年|清明|端午|中秋)节?(?:假期|长假|放假)?"
+    r"(?<![双\d二三周期])(?P<name>双十[一二]|元旦|五一|劳动(?=节)|十一|国庆|圣诞|春(?=节)|过年|清明|端午|"
+    r"中秋)节?(?:假期|长假|放假)?"
     rf"(?:[之以过]?(?P<side>[前后]){_BACK}|当天)",
-    "旦 一 劳 庆 诞 春 年 清 端 秋",
+    "双 旦 一 劳 庆 诞 春 年 清 端 秋",
 )
 def chinese_festival(found: Match[str], now: Now) -> Parts | None:
     day = _next(found["name"], now)
@@ -83,7 +86,8 @@ def around_new_year(found: Match[str], now: Now) -> Parts | None:
 
 
 @rule(
-    rf"(?:(?<![细环章情调季字])节|假期|放假|长假)[之以]?(?P<side>[前后]){_BACK}|\b(?P<way>before|after) the (?:holidays?|long weekend)\b",
+    rf"(?:(?<![细环章情调季字])节|假期|放假|长假)[之以]?(?P<side>[前后]){_BACK}|\b"
+    r"(?P<way>before|after) the (?:holidays?|long weekend)\b",
     "节 假 holiday holidays weekend",
 )
 def around_next_break(found: Match[str], now: Now) -> Parts | None:

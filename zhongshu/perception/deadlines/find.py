@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from zhongshu.perception.deadlines.cues import Cues, read_cues
-from zhongshu.perception.deadlines.parts import Now, Parts
-from zhongshu.perception.deadlines.resolve import resolve
+from zhongshu.perception.deadlines.parts import Daypart, Now, Parts
+from zhongshu.perception.deadlines.resolve import Moment, resolve
 from zhongshu.perception.deadlines.scan import Phrase, scan
 from zhongshu.perception.deadlines.text import Pattern, normalise
 from zhongshu.policy.workdays import WorkCalendar
@@ -46,7 +46,7 @@ def find_deadline(text: str, said_at: datetime, calendar: WorkCalendar = WEEKDAY
     if not standing:
         return None
     moves = [mention for mention in standing if mention.cues.moved_to]
-    best = moves[-1] if moves else max(standing, key=_weight)
+    best = moves[-1] if moves else max(standing, key=lambda mention: _weight(mention, said_at))
     deadline = best.deadline
     if best.cues.owned and not best.cues.moved_to:
         # "The slides for Friday's demo" may well be wanted sooner.
@@ -54,8 +54,10 @@ def find_deadline(text: str, said_at: datetime, calendar: WorkCalendar = WEEKDAY
     return deadline
 
 
-def _weight(mention: Mention) -> float:
+def _weight(mention: Mention, said_at: datetime) -> float:
     deadline = mention.deadline
+    if mention.parts.day == said_at.date() and not (mention.cues.weight > 0 or deadline.timed):
+        return -2  # "Today" mostly sets the scene.
     return mention.cues.weight - 1.5 * deadline.assumed + 0.5 * deadline.timed + 0.5 * mention.parts.dated
 
 
@@ -70,14 +72,18 @@ def mentions(text: str, plain: str, now: Now) -> list[Mention]:
         cues = read_cues(plain, start, end)
         if cues.idle or (parts.weak and not _is_vouched_for(parts, cues)):
             continue
+        if parts.moves:
+            cues = cues._replace(moved_to=True, dropped=False)
         if found and start - found[-1].deadline.span[1] < _REACH:
             parts = _inherit(phrase, cues, found[-1], plain, now)
         moment = resolve(parts, now)
+        if moment and moment.at < now.at and cues.foretold and parts.month and parts.year is None:
+            moment = resolve(parts._replace(year=moment.at.year + 1, assumed=True), now)
         if moment is None:
             continue
         # In "yesterday it failed at 3pm" the clock time belongs to the day before it.
         after_past = start < past_until and not parts.dated and not (parts.counted or cues.due or cues.intent)
-        if moment.at < now.at or after_past or (cues.past and _may_be_past(parts, moment.two_way)):
+        if moment.at < now.at or after_past or _looks_back(parts, cues, moment, now):
             past_until = end + 16
             continue
         found.append(
@@ -88,14 +94,13 @@ def mentions(text: str, plain: str, now: Now) -> list[Mention]:
     return found
 
 
-def _may_be_past(parts: Parts, two_way: bool) -> bool:
-    # "Fixed it in 2 hours" is a length too.
-    return (
-        two_way
-        and not (parts.month and parts.monthday)
-        or parts.counted
-        or (parts.about is not None and not parts.week and parts.month is None)
-    )
+def _looks_back(parts: Parts, cues: Cues, moment: Moment, now: Now) -> bool:
+    if parts.day == now.today and parts.daypart is Daypart.EARLY_MORNING and parts.clock is None:
+        return cues.past or not (cues.due or cues.intent)  # 今早 is nearly always news.
+    if parts.month and parts.monthday:
+        return cues.past and parts.year is None and (moment.at - now.at).days > 180
+    # "Fixed it in 2 hours" is a length of time too.
+    return cues.past and (moment.two_way or parts.counted)
 
 
 def _is_vouched_for(parts: Parts, cues: Cues) -> bool:
@@ -108,13 +113,13 @@ def _inherit(phrase: Phrase, cues: Cues, earlier: Mention, plain: str, now: Now)
     """Fills in what a phrase leaves to the one before it: 明天的会改到三点, 下周二改到周四."""
     parts, known = phrase.parts, earlier.parts
     gap = plain[earlier.deadline.span[1] : phrase.start]
+    if parts.moves and not parts.dated:
+        return known._replace(shift=(known.shift or 0) + (parts.shift or 0), moves=True)
     follows = cues.moved_to or _RANGE.fills(gap) or _EITHER.fills(gap)
     if not parts.dated and parts.wait is None:
         if not known.dated or (earlier.deadline.assumed and known.weekday is None):
             return parts
-        if not follows and (
-            parts.closing and not gap.strip(" ").isalnum() or earlier.cues.owned or earlier.cues.dropped
-        ):
+        if not follows and (parts.closing or earlier.cues.owned or earlier.cues.dropped):
             return parts
         filled = parts._replace(day=earlier.deadline.at.date(), assumed=earlier.deadline.assumed)
         if parts.clock and parts.daypart is None and follows:

@@ -49,6 +49,9 @@ class Parts(NamedTuple):
     vague: bool = False  # `about` is a guess.
     assumed: bool = False
     counted: bool = False  # A length of time from now, so never in the past.
+    overnight: bool = False  # "In the morning": tomorrow, unless a day is given.
+    whole_week: bool = False  # "The week of" the day named.
+    moves: bool = False  # `shift` applies to the day named earlier: "push it by a week".
     weak: bool = False  # A time only with a word like "by", or next to another part.
 
     @property

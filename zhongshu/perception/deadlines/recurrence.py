@@ -1,5 +1,6 @@
 """Repeating schedules, as RFC 5545 rules."""
 
+from calendar import monthrange
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, time
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from zhongshu.perception.deadlines.parts import Daypart, Now, Parts
 from zhongshu.perception.deadlines.resolve import clock_time
 from zhongshu.perception.deadlines.scan import scan
-from zhongshu.perception.deadlines.text import Pattern, normalise
+from zhongshu.perception.deadlines.text import Pattern, normalise, words_after
 from zhongshu.perception.deadlines.vocabulary import (
     EN_NUMBER,
     EN_ORDINAL,
@@ -28,6 +29,15 @@ class Recurrence:
     words: str
     working_days_only: bool = False  # Skip the days that the work calendar has off.
 
+    def start_after(self, said_at: datetime) -> datetime:
+        """The DTSTART for the rule. An interval counts from it, so `said_at` could skip the coming Monday."""
+        from dateutil.rrule import rrulestr
+
+        if "WEEKLY;INTERVAL" not in self.rule:
+            return said_at
+        weekly = ";".join(part for part in self.rule.split(";") if not part.startswith("INTERVAL"))
+        return rrulestr(weekly, dtstart=said_at).after(said_at) or said_at
+
 
 class _Days(NamedTuple):
     rule: str
@@ -37,6 +47,7 @@ class _Days(NamedTuple):
 _CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _WORKWEEK = "MO,TU,WE,TH,FR"
 _DEFAULT_TIME = time(9)
+_LEAP_YEAR = 2000
 # A deadline takes the end of a part of the day, but a schedule should fire within it.
 _STARTS = {
     Daypart.EARLY_MORNING: time(9),
@@ -45,7 +56,7 @@ _STARTS = {
     Daypart.AFTERNOON: time(14),
     Daypart.EVENING: time(20),
 }
-_ZH_DAY = r"(?:[一二三四五六日天](?![次下]|点(?!半?[\d一二三四五六七八九十]))|[1-7](?![\d点:次]))"
+_ZH_DAY = r"(?:[一二三四五六日天](?!次|下(?![午班])|点(?!半?[\d一二三四五六七八九十]))|[1-7](?![\d点:次]))"
 _ZH_DAYS = rf"{_ZH_DAY}(?:[、,和及与到至~-]?{ZH_WEEK}?(?![一二三四五六]十?点){_ZH_DAY}){{0,6}}"
 _EN_DAYS = rf"{EN_WEEKDAY}s?\b(?:(?:,? and |, ?| ?[/&-] ?| to | through | thru | ){EN_WEEKDAY}s?\b){{0,6}}"
 _DAY_OR_RANGE = Pattern(rf"({EN_WEEKDAY}|[一二三四五六日天1-7])|[-~到至]|\b(?:to|through|thru)\b")
@@ -118,16 +129,12 @@ def _quarterly(found: Match[str], now: Now) -> _Days:
     return _Days("FREQ=YEARLY;BYMONTH=1,4,7,10;BYMONTHDAY=1")
 
 
-def _yearly(found: Match[str], now: Now) -> _Days:
-    dates = (phrase.parts for phrase in scan(found.string[found.end() : found.end() + 30], now))
-    month, day = next(
-        (
-            (p.month, p.monthday)
-            for p in dates
-            if p.month and p.monthday and p.month <= 12 and p.monthday <= 31
-        ),
-        (now.today.month, now.today.day),
-    )
+def _yearly(found: Match[str], now: Now) -> _Days | None:
+    dates = (phrase.parts for phrase in scan(words_after(found), now))
+    named = ((parts.month, parts.monthday) for parts in dates if parts.month and parts.monthday)
+    month, day = next(named, (now.today.month, now.today.day))
+    if month > 12 or day > monthrange(_LEAP_YEAR, month)[1]:
+        return None
     return _Days(f"FREQ=YEARLY;BYMONTH={month};BYMONTHDAY={day}")
 
 
@@ -140,43 +147,51 @@ _FORMS: tuple[tuple[str, Callable[[Match[str], Now], _Days | None]], ...] = (
         _nth_weekday,
     ),
     (
-        rf"(?:{_EVERY}|\b(?=.{{8,26}}(?:every|each) month)){_NTH} (?:(?P<day>{EN_WEEKDAY})|{_WORKDAY}) of (?:the|every|each) month\b",
+        rf"(?:{_EVERY}|\b(?=.{{8,26}}(?:every|each) month)){_NTH} (?:(?P<day>{EN_WEEKDAY})|{_WORKDAY}) of "
+        r"(?:the|every|each) month\b",
         _nth_weekday,
     ),
     (
-        rf"每个?月份?的?(?:(?P<last>最后一天|月?[底末])|(?P<first>月?初|第一天)| ?(?P<days>{ZH_NUMBER} ?[号日]?(?:[、和,]{ZH_NUMBER})? ?[号日]))?",
+        r"每个?月份?的?(?:(?P<last>最后一天|月?[底末])|(?P<first>月?初|第一天)| ?"
+        rf"(?P<days>{ZH_NUMBER} ?[号日]?(?:[、和,]{ZH_NUMBER})? ?[号日]))?",
         _monthly,
     ),
     (
-        rf"\b(?:(?P<last>last day|end)|(?P<first>first day|start|beginning)|(?P<days>{_ORDINALS})){_OF_MONTH}",
+        r"\b(?:(?P<last>last day|end)|(?P<first>first day|start|beginning)|"
+        rf"(?P<days>{_ORDINALS})){_OF_MONTH}",
         _monthly,
     ),
     (
-        rf"(?:{_EVERY}month|\bmonthly(?= on| at|$))(?:(?P<last>[- ]end| on the last day)|(?P<first> on the first day)| on the (?P<days>{_ORDINALS}))?\b",
+        rf"(?:{_EVERY}month|\bmonthly(?= on| at|$))(?:(?P<last>[- ]end| on the last day)|"
+        rf"(?P<first> on the first day)| on the (?P<days>{_ORDINALS}))?\b",
         _monthly,
     ),
     (r"每个?季度?(?:(?P<last>[末底]|最后一天)|初)?", _quarterly),
     (rf"(?P<last>\b(?:end|last day) of )?{_EVERY}quarter\b", _quarterly),
     (rf"每年|{_EVERY}year\b|\bannually\b", _yearly),
     (
-        rf"每一?个?工作日|工作日的?(?=每天|[早晚]上|[上中下]午)(?:每天)?|{_EVERY}{_WORKDAY}\b|\b(?:on )?weekdays\b",
+        rf"每一?个?工作日|工作日的?(?=每天|[早晚]上|[上中下]午)(?:每天)?|{_EVERY}{_WORKDAY}\b|\b"
+        r"(?:on )?weekdays\b",
         _workdays,
     ),
     (rf"每个?周末|{_EVERY}weekend\b", _weekend),
     (
-        rf"(?:每?(?P<alternate>隔一?|双)|每隔?(?P<count>[两二三四2-4])|每逢?)个?{ZH_WEEK}的?{ZH_WEEK}?(?P<days>{_ZH_DAYS})?(?!期|年)",
+        rf"(?:每?(?P<alternate>隔一?|双)|每隔?(?P<count>[两二三四2-4])|每逢?)个?{ZH_WEEK}的?{ZH_WEEK}?"
+        rf"(?P<days>{_ZH_DAYS})?(?!期|年)",
         _weekly,
     ),
     (rf"(?P<days>{ZH_WEEK}{_ZH_DAY}[到至]{ZH_WEEK}?{_ZH_DAY})的?每天", _weekly),
     (rf"{_EVERY}(?:(?P<count>other|second|2nd|third) )?(?P<days>{_EN_DAYS})", _weekly),
     (
-        rf"(?:{_EVERY}(?:(?P<count>other|{EN_NUMBER}) )?weeks?|(?P<alternate>{_EVERY}fortnight|\b(?:bi-?weekly|fortnightly)(?= on| at|$))|"
+        rf"(?:{_EVERY}(?:(?P<count>other|{EN_NUMBER}) )?weeks?|(?P<alternate>{_EVERY}fortnight|\b"
+        r"(?:bi-?weekly|fortnightly)(?= on| at|$))|"
         rf"\bweekly(?= on| at|$)|\bonce a week)\b(?:,? (?:on )?(?P<days>{_EN_DAYS}))?",
         _weekly,
     ),
     (rf"\b(?=(?:mon|tues|wednes|thurs|fri|satur|sun)days\b)(?P<days>{_EN_DAYS})", _weekly),
     (
-        rf"每(?P<alternate>隔一?)[天日]|每隔?(?P<count>{ZH_NUMBER})?[天日]|每(?=[早晚])|(?<![明今后昨前])天天",
+        rf"每(?P<alternate>隔一?)[天日]|每隔?(?P<count>{ZH_NUMBER})?[天日]|每(?=[早晚])|"
+        r"(?<![明今后昨前])天天",
         _daily,
     ),
     (
@@ -208,11 +223,20 @@ def find_recurrence(text: str, said_at: datetime) -> Recurrence | None:
     if "HOURLY" in days.rule:
         return Recurrence(f"{days.rule};BYMINUTE=0;BYSECOND=0", text[start:end])
     at, start, end = _time_of_day(plain, start, end, now)
-    rule = f"{days.rule};BYHOUR={at.hour};BYMINUTE={at.minute};BYSECOND=0"
+    which = _shifted(days.rule, (at.date() - now.today).days)
+    rule = f"{which};BYHOUR={at.hour};BYMINUTE={at.minute};BYSECOND=0"
     return Recurrence(rule, text[start:end].strip(), days.working_days_only)
 
 
-def _time_of_day(plain: str, start: int, end: int, now: Now) -> tuple[time, int, int]:
+def _shifted(rule: str, days: int) -> str:
+    """Friday afternoon in California is Saturday in Shanghai."""
+    head, _, codes = rule.partition(";BYDAY=")
+    if not (days and codes and head.startswith("FREQ=WEEKLY")):
+        return rule
+    return f"{head};BYDAY=" + ",".join(_CODES[(_CODES.index(code) + days) % 7] for code in codes.split(","))
+
+
+def _time_of_day(plain: str, start: int, end: int, now: Now) -> tuple[datetime, int, int]:
     """The time stated nearest to the days, and the span widened to it when the two adjoin."""
     # The days are blanked so that 每周五四点 is not read as 五四点.
     left = max(start - 60, 0)
@@ -223,7 +247,7 @@ def _time_of_day(plain: str, start: int, end: int, now: Now) -> tuple[time, int,
         if (parts.clock or parts.daypart or parts.closing) and (not parts.weak or left + first <= end + 1)
     ]
     if not stated:
-        return _DEFAULT_TIME, start, end
+        return datetime.combine(now.today, _DEFAULT_TIME), start, end
     first, last, parts = min(stated, key=lambda found: max(found[0] - end, start - found[1]))
     if parts.clock is None:
         parts = next(
@@ -234,7 +258,10 @@ def _time_of_day(plain: str, start: int, end: int, now: Now) -> tuple[time, int,
     return _local(parts, now), start, end
 
 
-def _local(parts: Parts, now: Now) -> time:
+def _local(parts: Parts, now: Now) -> datetime:
+    """The stated time as it falls today, on the speaker's clock."""
+    clock, days_later = clock_time(parts._replace(day=now.today))
     if parts.clock is None and parts.daypart in _STARTS and not parts.closing:
-        return _STARTS[parts.daypart]
-    return clock_time(parts._replace(day=now.today))[0]
+        clock = _STARTS[parts.daypart]
+    at = datetime.combine(now.in_days(days_later), clock, parts.zone or now.at.tzinfo)
+    return at.astimezone(now.at.tzinfo)

@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
-from zhongshu.perception.deadlines.parts import END_OF_DAY, Daypart, Now, Parts
+from zhongshu.perception.deadlines.parts import END_OF_DAY, FRIDAY, Daypart, Now, Parts
 
 _CLOSE_OF_BUSINESS = time(18)
 _MORNINGS = (Daypart.SMALL_HOURS, Daypart.FIRST_THING, Daypart.EARLY_MORNING, Daypart.MORNING)
@@ -40,6 +40,8 @@ def _resolve(parts: Parts, now: Now) -> Moment | None:
         day == now.today or (parts.day is None and not parts.week and parts.year is None)
     )
     day += timedelta(days=parts.shift or 0)
+    if parts.whole_week:
+        day, assumed = day + timedelta(days=(FRIDAY - day.weekday()) % 7), True
     at = _on(day, parts, now)
     if at <= now.at and day == now.today:
         if parts.clock is None and parts.daypart not in _MORNINGS and not _lunch_is_over(parts, now):
@@ -62,7 +64,9 @@ def _day(parts: Parts, now: Now) -> tuple[date, bool]:
         day = _day_of_month(parts, parts.monthday, now)
         if parts.weekday is not None:
             return day, day.weekday() != parts.weekday
-        return day, parts.assumed or (parts.year is None and (day - now.today).days > 270)
+        return day, parts.assumed or (
+            parts.year is None and day.year > now.today.year and (day - now.today).days > 180
+        )
     if parts.weekday is not None:
         if parts.week is not None:
             return now.in_week(parts.week, parts.weekday), parts.assumed
@@ -91,6 +95,8 @@ def _day_of_month(parts: Parts, monthday: int, now: Now) -> date:
 
 def _time_alone(parts: Parts, now: Now) -> Moment:
     today = now.at.astimezone(parts.zone).date() if parts.zone else now.today
+    if parts.overnight and now.at.hour >= 6:
+        return Moment(_on(today + _DAY, parts, now), parts.assumed, parts.clock is not None, two_way=True)
     at, timed = _on(today, parts, now), parts.clock is not None
     if at > now.at:
         return Moment(at, parts.assumed, timed, two_way=True)

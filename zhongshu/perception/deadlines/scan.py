@@ -25,7 +25,8 @@ _RULES = (
 _KEY = Pattern(r"[a-z]+|[@一-龥]")
 _DIGIT = Pattern(r"\d")
 _GLUE = Pattern(
-    r"[ ,()@的]{0,3}(?:(?:at|on|by|of|in|before|around|about|due|from|no later than|'s|-|在|最晚|最迟|大概|也就是|即) ?)?(?:the )?"
+    r"[ ,()@的]{0,3}(?:(?:at|on|by|of|in|before|around|about|due|from|no later than|'s|-|在|最晚|最迟|大概|"
+    r"也就是|即) ?)?(?:the )?"
 )
 
 
@@ -78,12 +79,12 @@ def _join(left: Phrase, right: Phrase, text: str) -> Phrase | None:
         return None
     a, b = left.parts, right.parts
     # A Chinese comma ends the thought; an English one only sets off "Friday, March 13, 5pm".
-    if "," in gap and not (text[left.end - 1].isascii() and text[right.start].isascii()):
-        if not (b.clock and a.dated and gap == ","):
-            return None
+    english = text[left.end - 1].isascii() and text[right.start].isascii()
+    if "," in gap and not english and not (b.clock and a.dated and gap == ","):
+        return None
     if "," in gap and a.day and b.dated and b.weekday is None and b.monthday is None:
         return None
-    # In 下午周五的会 or "in the morning on the 5th floor" the order tells two times from one.
+    # Chinese puts the day first, so 下午周五的会 holds two times.
     if a.daypart and not a.dated and b.dated and not text[left.start].isascii():
         return None
     parts = a.join(b)

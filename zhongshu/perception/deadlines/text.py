@@ -7,12 +7,12 @@ from functools import cached_property
 _TRADITIONAL = (
     "週禮後點號個時鐘間兩內這來給發遲為會請國慶節聖誕線樓點東東歐倫紐約邊標準灣現頭幾數過經還沒別於務從開"
     "順緩調換動計劃說應該趕無辦將歸復銷工傍裡裏當雙單隔貨報審議題見問錯掛傳寫記佈並產績張層車棟櫃機區門倉"
-    "廠隊員縮場滬舊陽曆農勞結馬盡儘覺麼嗎長對處讓幫確認訂況餘處檔補據講條暫剛纔夠選"
+    "廠隊員縮場滬舊陽曆農勞結馬盡儘覺麼嗎長對處讓幫確認訂況餘處檔補據講條暫剛纔夠選聽尋碼"
 )
 _SIMPLIFIED = (
     "周礼后点号个时钟间两内这来给发迟为会请国庆节圣诞线楼点东东欧伦纽约边标准湾现头几数过经还没别于务从开"
     "顺缓调换动计划说应该赶无办将归复销工傍里里当双单隔货报审议题见问错挂传写记布并产绩张层车栋柜机区门仓"
-    "厂队员缩场沪旧阳历农劳结马尽尽觉么吗长对处让帮确认订况余处档补据讲条暂刚才够选"
+    "厂队员缩场沪旧阳历农劳结马尽尽觉么吗长对处让帮确认订况余处档补据讲条暂刚才够选听寻码"
 )
 _FULL_WIDTH = {code + 0xFEE0: ord(chr(code).lower()) for code in range(0x21, 0x7F)}
 _TABLE = (
@@ -51,6 +51,14 @@ _VERBATIM = Pattern(
     r"https?://[!-~]+|`[^`\n]{1,200}`|《[^《》\n]{1,40}》"
     r"|(?<![\w.-])[\w.-]{1,80}\.(?:xlsx?|docx?|pptx?|pdf|csv|zip|png|jpg|log|txt|sql|json|md|py|com)\b"
 )
+
+
+def words_before(found: re.Match[str]) -> str:
+    return found.string[max(found.start() - 30, 0) : found.start()]
+
+
+def words_after(found: re.Match[str]) -> str:
+    return found.string[found.end() : found.end() + 24]
 
 
 def normalise(text: str) -> str:

@@ -13,7 +13,10 @@ _ORDINALS = {word: value for value, word in enumerate(_NTH.split(), 1)} | {"thir
 _VALUES = _WORDS | _ORDINALS | {"a": 1, "an": 1}
 _ONES = "|".join(_SMALL.split()[:9])
 
-ZH_NUMBER = r"(?:\d{1,3}|[一二三四五六七八九]?十[一二三四五六七八九]?|廿[一二三四五六七八九]?|零?[一二两三四五六七八九]|零)"
+ZH_NUMBER = (
+    r"(?:\d{1,3}|[一二三四五六七八九]?十[一二三四五六七八九]?|廿[一二三四五六七八九]?|"
+    r"零?[一二两三四五六七八九]|零)"
+)
 # Keeps a number from starting in the middle of a longer one, or of an id.
 ZH_START = r"(?<![\d零一二两三四五六七八九十百千万第#])(?<!\d\.)"
 EN_NUMBER = rf"(?:\d{{1,3}}|(?:twenty|thirty|forty|fifty)[- ](?:{_ONES})|{'|'.join(_WORDS)})"
@@ -21,7 +24,8 @@ EN_HOUR = rf"(?:\d{{1,2}}|{'|'.join(_SMALL.split()[:12])})"
 EN_ORDINAL = rf"(?:\d{{1,2}}(?:st|nd|rd|th)|(?:(?:twenty|thirty)[- ])?(?:{'|'.join(_ORDINALS)}))"
 ORDINAL_WORDS = " ".join(_ORDINALS)
 
-WEEKDAY_WORDS = "monday tuesday wednesday thursday friday saturday sunday mon tues tue weds wed thurs thur thu fri sat sun"
+WEEKDAY_WORDS = "monday tuesday wednesday thursday friday saturday sunday "
+    "mon tues tue weds wed thurs thur thu fri sat sun"
 EN_WEEKDAY = f"(?:{WEEKDAY_WORDS.replace(' ', '|')})"
 ZH_WEEK = "(?:周|星期|礼拜)"
 ZH_WEEKDAY = "[一二三四五六日天1-7]"
