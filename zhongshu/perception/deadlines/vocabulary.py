@@ -24,8 +24,10 @@ EN_HOUR = rf"(?:\d{{1,2}}|{'|'.join(_SMALL.split()[:12])})"
 EN_ORDINAL = rf"(?:\d{{1,2}}(?:st|nd|rd|th)|(?:(?:twenty|thirty)[- ])?(?:{'|'.join(_ORDINALS)}))"
 ORDINAL_WORDS = " ".join(_ORDINALS)
 
-WEEKDAY_WORDS = "monday tuesday wednesday thursday friday saturday sunday "
+WEEKDAY_WORDS = (
+    "monday tuesday wednesday thursday friday saturday sunday "
     "mon tues tue weds wed thurs thur thu fri sat sun"
+)
 EN_WEEKDAY = f"(?:{WEEKDAY_WORDS.replace(' ', '|')})"
 ZH_WEEK = "(?:周|星期|礼拜)"
 ZH_WEEKDAY = "[一二三四五六日天1-7]"
