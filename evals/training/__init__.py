@@ -1,0 +1,1 @@
+"""Trains the local reader: `python -m evals.training`. Only this package needs torch."""

@@ -1,0 +1,101 @@
+"""Writes the int8 ONNX graph straight from the pretrained tensors, with no torch.
+
+The lower layers run once. From there the pretrained layers go on to the search vector, and a copy of
+them with our low-rank updates merged in goes on to the reader's outputs.
+"""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+Floats = NDArray[np.float32]
+Tensors = Callable[[str], Floats]
+
+LAYERS = 12
+WIDTH = 384
+HEADS = 12
+_CONTRIB = "com.microsoft"
+
+
+def tuned_layers(adapter: Mapping[str, object]) -> list[int]:
+    return sorted({int(name.split(".")[2]) for name in adapter if name.startswith("encoder.layer.")})
+
+
+def build_graph(pretrained: Tensors, adapter: Mapping[str, Floats]) -> onnx.ModelProto:
+    """Maps one text's token embeddings to `plain` (hidden states) and `tuned` (the adapter's head)."""
+
+    def merged(name: str) -> Floats:
+        if f"{name}.up" in adapter:
+            return pretrained(name) + adapter[f"{name}.up"] @ adapter[f"{name}.down"]
+        return adapter[name] if name in adapter else pretrained(name)
+
+    graph = _Graph()
+    branch = tuned_layers(adapter)
+    states = [graph.normalise("embedded", pretrained, "embeddings.LayerNorm")]
+    for index in range(LAYERS):
+        states.append(graph.layer(states[-1], pretrained, index))
+    tuned = states[branch[0]]
+    for index in branch:
+        tuned = graph.layer(tuned, merged, index)
+    tuned = graph.add("MatMul", tuned, graph.constant(adapter["head.weight"].T))
+    tuned = graph.add("Add", tuned, graph.constant(adapter["head.bias"]))
+    return graph.finish({"plain": states[-1], "tuned": tuned})
+
+
+class _Graph:
+    def __init__(self) -> None:
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[onnx.TensorProto] = []
+
+    def constant(self, value: NDArray[np.generic]) -> str:
+        name = f"c{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(value), name))
+        return name
+
+    def add(self, op: str, *inputs: str, domain: str = "", **attributes: float) -> str:
+        name = f"n{len(self._nodes)}"
+        node = helper.make_node(op, inputs, [name], domain=domain)
+        node.attribute.extend(helper.make_attribute(key, value) for key, value in attributes.items())
+        self._nodes.append(node)
+        return name
+
+    def linear(self, x: str, tensors: Tensors, name: str) -> str:
+        weight = tensors(f"{name}.weight").T
+        # Seven bits: at eight, the sums of products saturate on processors without VNNI.
+        scale = np.maximum(np.abs(weight).max(axis=0), 1e-8) / np.float32(63)
+        operands = (
+            np.rint(weight / scale).astype(np.int8),
+            scale,
+            np.zeros(len(scale), np.int8),
+            tensors(f"{name}.bias"),
+        )
+        return self.add("DynamicQuantizeMatMul", x, *map(self.constant, operands), domain=_CONTRIB)
+
+    def normalise(self, x: str, tensors: Tensors, name: str) -> str:
+        gain, shift = (self.constant(tensors(f"{name}.{part}")) for part in ("weight", "bias"))
+        return self.add("LayerNormalization", x, gain, shift, epsilon=1e-12)
+
+    def layer(self, x: str, tensors: Tensors, index: int) -> str:
+        at = f"encoder.layer.{index}"
+        qkv = [self.linear(x, tensors, f"{at}.attention.self.{part}") for part in ("query", "key", "value")]
+        mixed = self.add("MultiHeadAttention", *qkv, domain=_CONTRIB, num_heads=HEADS)
+        mixed = self.linear(mixed, tensors, f"{at}.attention.output.dense")
+        x = self.normalise(self.add("Add", x, mixed), tensors, f"{at}.attention.output.LayerNorm")
+        wide = self.add("Gelu", self.linear(x, tensors, f"{at}.intermediate.dense"), domain=_CONTRIB)
+        narrow = self.linear(wide, tensors, f"{at}.output.dense")
+        return self.normalise(self.add("Add", x, narrow), tensors, f"{at}.output.LayerNorm")
+
+    def finish(self, outputs: Mapping[str, str]) -> onnx.ModelProto:
+        self._nodes += [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
+        graph = helper.make_graph(
+            self._nodes,
+            "minilm",
+            [helper.make_tensor_value_info("embedded", TensorProto.FLOAT, [1, "tokens", WIDTH])],
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, "tokens", None]) for name in outputs],
+            self._constants,
+        )
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8)

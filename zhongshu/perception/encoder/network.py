@@ -1,0 +1,66 @@
+"""Runs the built graph on one text."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zhongshu.perception.encoder.tokens import Tokeniser
+from zhongshu.state.errors import EncoderError
+
+GRAPH = "minilm.onnx"
+PIECES = "pieces.model"
+TABLE = "words.npy"
+SCALES = "word-scales.npy"
+POSITIONS = "positions.npy"
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """What one pass over a text yields."""
+
+    vector: NDArray[np.float32]
+    """The pretrained model's sentence vector, of unit length."""
+    tuned: NDArray[np.float16]
+    """The tuned branch's outputs, a row for each token."""
+    spans: NDArray[np.int16]
+    """Where each token starts and ends in the text."""
+
+
+class Network:
+    def __init__(self, folder: Path) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+        from onnxruntime.capi import onnxruntime_pybind11_state as failures
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.log_severity_level = 3
+        damaged = (failures.InvalidProtobuf, failures.NoSuchFile, failures.Fail, failures.InvalidArgument)
+        try:
+            # The fused kernel is slower than the two that it replaces.
+            self._session = onnxruntime.InferenceSession(
+                folder / GRAPH, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+            )
+            self._tokenise = Tokeniser(folder / PIECES)
+            # Mapped, because a team uses a small part of 250,000 words in fifty languages.
+            self._table = np.load(folder / TABLE, mmap_mode="r")
+            self._scales = np.load(folder / SCALES)
+            self._positions = np.load(folder / POSITIONS)
+        except (OSError, ValueError, EOFError, RuntimeError, *damaged) as error:
+            raise EncoderError(
+                f"The sentence encoder in {folder} is damaged. Delete that folder, and it will be rebuilt."
+            ) from error
+
+    def encode(self, text: str) -> Encoding:
+        # One text a run: activations are quantised over the whole input, so a batch would change results.
+        ids, spans = self._tokenise(text)
+        embedded = self._table[ids] * self._scales[ids] + self._positions[: len(ids)]
+        plain, tuned = self._session.run(None, {"embedded": embedded[None]})
+        vector = plain[0].mean(axis=0)
+        vector /= np.linalg.norm(vector)
+        return Encoding(vector, tuned[0].astype(np.float16), np.array(spans, np.int16))

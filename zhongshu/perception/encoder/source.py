@@ -1,0 +1,59 @@
+"""Finds the pretrained model's files, in a folder or on the hub."""
+
+import hashlib
+import os
+import sys
+from pathlib import Path
+
+from safetensors import SafetensorError, safe_open
+
+from zhongshu.state.errors import EncoderError
+
+REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+WEIGHTS = "model.safetensors"
+VOCABULARY = "sentencepiece.bpe.model"
+# Other models have the same shapes, and our tuning would turn them into noise without any error.
+_TELLTALE = "encoder.layer.11.output.dense.weight"
+_TELLTALE_SHA256 = "25667532c2299e0cc5eba1b6215201c49aa020597f3449076335f0ed81119b10"
+
+
+def unavailable(reason: str) -> EncoderError:
+    return EncoderError(
+        f"The sentence encoder is not available: {reason}. Put {WEIGHTS} and {VOCABULARY} from "
+        f"{REPOSITORY} in a folder and set ZHONGSHU_ENCODER to it, or set HF_ENDPOINT to a mirror "
+        "of the Hugging Face hub."
+    )
+
+
+def locate(source: str | None) -> tuple[Path, Path]:
+    """The weights and the vocabulary, downloaded first if `source` is None and they are not cached."""
+    if source is None:
+        vocabulary, weights = _download(VOCABULARY), _download(WEIGHTS)
+    else:
+        vocabulary, weights = Path(source) / VOCABULARY, Path(source) / WEIGHTS
+    for path in (weights, vocabulary):
+        if not path.is_file():
+            raise unavailable(f"there is no {path}")
+    try:
+        with safe_open(weights, "np") as tensors:
+            found = hashlib.sha256(tensors.get_tensor(_TELLTALE).tobytes()).hexdigest()
+    except (SafetensorError, OSError, TypeError) as error:
+        raise unavailable(f"{weights} cannot be read ({error})") from error
+    if found != _TELLTALE_SHA256:
+        raise unavailable(f"{weights} holds another model")
+    return weights, vocabulary
+
+
+def _download(name: str) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(REPOSITORY, name)
+    if isinstance(cached, str):
+        return Path(cached)
+    print(f"Fetching {name} for the sentence encoder (about 480 MB in all, once).", file=sys.stderr)
+    try:
+        return Path(hf_hub_download(REPOSITORY, name))
+    # The hub client lets through the errors of whichever HTTP library its release uses.
+    except Exception as error:
+        raise unavailable(f"{name} could not be downloaded ({type(error).__name__})") from error

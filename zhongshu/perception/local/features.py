@@ -1,0 +1,210 @@
+"""Describes a message in its scene as numbers: one row for the message, and one for each candidate."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from math import log1p
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from zhongshu.perception.local.gist import Gist, rarity
+from zhongshu.perception.local.names import mention, same_person
+from zhongshu.perception.local.weights import Floats, Weights
+from zhongshu.state.reading import ACTS, LABEL_OF, Candidate, Scene, Turn
+
+Gists = Callable[[str], Gist]
+
+_LABELS = tuple(ACTS)
+_OPEN = _LABELS.index("open")
+_NOTABLE_TURNS = ("ask", "delegate", "promise", "chase", "done")
+_TURN_COLUMNS = 6 + 2 * len(_LABELS) + len(_NOTABLE_TURNS)
+_LIKENESS_COLUMNS = 10
+PAIR_COLUMNS = 2 * _LIKENESS_COLUMNS + 49
+
+
+class Features(NamedTuple):
+    prior: Floats
+    """The log probability of each act by the encoder, and by the n-grams: 2 × acts."""
+    message: Floats
+    pairs: Floats
+
+
+def describe(scene: Scene, gist: Gist, gists: Gists, weights: Weights) -> Features:
+    """`gist` is of the message, or of the part of it that is being read."""
+    prior = np.log(np.stack([gist.acts, gist.worded]) + np.float32(1e-5))
+    named = {person for person in _everyone(scene) if mention(person, gist.text)}
+    message = np.concatenate(
+        [prior.ravel() / 5 + 1, gist.acts, gist.labels, _setting(scene, gist, gists, named)], dtype=np.float32
+    )
+    return Features(prior, message, _pairs(scene, gist, gists, weights, named))
+
+
+def _everyone(scene: Scene) -> set[str]:
+    return {*scene.people, *(item.who for item in scene.items)}
+
+
+def _age(now: datetime, then: datetime) -> float:
+    """About 0.1 after a minute, 0.5 after an hour and 0.9 after a day."""
+    return min(log1p(max((now - then).total_seconds(), 0) / 60) / 8, 1.2)
+
+
+def _asks_question(text: str) -> bool:
+    return "?" in text or "？" in text or text.endswith(("吗", "嗎", "没", "沒", "呢"))
+
+
+def _setting(scene: Scene, gist: Gist, gists: Gists, named: set[str]) -> list[float]:
+    sender = scene.message.sender
+    social = [gists(turn.text).social for turn in scene.turns]
+    return [
+        gist.asks,
+        gist.social,
+        gist.addressed,
+        _asks_question(gist.text),
+        log1p(len(gist.spans)) / 3,
+        float(gist.owes[1:-1].max(initial=0)),
+        bool(named - {sender}),
+        sender in scene.owners,
+        not scene.turns,
+        # Shrunk towards "work", so that one joke does not make a channel a lounge.
+        sum(social) / (len(social) + 1),
+        not scene.items,
+        any(same_person(sender, item.who) for item in scene.items),
+        any(sender == item.asker for item in scene.items),
+        *_turn(scene, scene.turns[-1] if scene.turns else None, gist, gists),
+        *_turn(scene, scene.quoted, gist, gists),
+    ]
+
+
+def _turn(scene: Scene, turn: Turn | None, gist: Gist, gists: Gists) -> list[float]:
+    if turn is None:
+        return [0.0] * _TURN_COLUMNS
+    said = gists(turn.text)
+    return [
+        turn.sender == scene.message.sender,
+        1.2 - _age(scene.message.at, turn.at),
+        _asks_question(turn.text),
+        bool(mention(scene.message.sender, said.text)),
+        float(said.topic @ gist.topic),
+        float(said.vector @ gist.vector),
+        *said.labels.tolist(),
+        *(LABEL_OF[turn.act] == label for label in _LABELS),
+        *(turn.act == act for act in _NOTABLE_TURNS),
+    ]
+
+
+def _pairs(scene: Scene, gist: Gist, gists: Gists, weights: Weights, named: set[str]) -> Floats:
+    items, sender = scene.items, scene.message.sender
+    if not items:
+        return np.zeros((0, PAIR_COLUMNS), np.float32)
+    openings = [gists(item.text) for item in items]
+    news = [gists(item.latest or item.text) for item in items]
+    opening, latest = _likeness(gist, openings, weights), _likeness(gist, news, weights)
+    owes = np.array([same_person(sender, item.who) for item in items])
+    party = owes | np.array([sender == item.asker or item.who in named for item in items])
+    everyone = np.ones(len(items), bool)
+    tuned = np.maximum(opening[:, 0] + opening[:, 1], latest[:, 0] + latest[:, 1])
+    lexical = np.maximum(opening[:, 4], latest[:, 4])
+    recency = -np.array([_age(scene.message.at, item.touched_at) for item in items], np.float32)
+    # "Is that done?" is about whatever the quoted or previous message was about.
+    before = scene.quoted or (scene.turns[-1] if scene.turns else None)
+    thread = gists(before.text).topic if before else np.zeros_like(gist.topic)
+    columns: list[ArrayLike] = [
+        opening,
+        latest,
+        np.array([_ties(scene, item, named) + _history(scene, item) for item in items], np.float32),
+        [(said.labels[_OPEN], said.social, said.topic @ thread) for said in openings],
+        owes,
+        owes / max(owes.sum(), 1),
+        *(_lead(tuned, rivals) for rivals in (everyone, owes, party)),
+        *(_lead(score, party) for score in (lexical, opening[:, 3], recency)),
+        _lead(recency, owes),
+    ]
+    return np.column_stack(columns).astype(np.float32)
+
+
+def _lead(scores: Floats, rivals: NDArray[np.bool_]) -> Floats:
+    """How far each score is ahead of the best of the other rivals."""
+    second, first = np.sort(np.append(scores[rivals], (-9, -9)))[-2:]
+    best_other = np.where(rivals & (scores == first), second, first)
+    return np.asarray(np.clip(scores - best_other, -0.5, 0.5) * 2, np.float32)
+
+
+def _likeness(gist: Gist, others: Sequence[Gist], weights: Weights) -> Floats:
+    starts = np.cumsum([0, *(len(other.tokens) for other in others[:-1])])
+    cosines = gist.tokens @ np.concatenate([other.tokens for other in others]).T
+    salience = np.concatenate([other.salience for other in others])
+    shared = [gist.terms & other.terms for other in others]
+    sharers = Counter(term for terms in shared for term in terms)
+    overlap = np.array([rarity(terms, weights) for terms in shared])
+    columns = [
+        np.array([other.topic for other in others]) @ gist.topic,
+        gist.salience @ np.maximum.reduceat(cosines, starts, axis=1),
+        np.add.reduceat(cosines.max(axis=0) * salience, starts),
+        np.array([other.vector for other in others]) @ gist.vector,
+        np.log1p(overlap) / 2,
+        2 * overlap / np.sqrt([(gist.rarity + 1) * (other.rarity + 1) for other in others]),
+        # Terms that only this candidate shares tell twins apart.
+        [log1p(rarity(frozenset(t for t in terms if sharers[t] == 1), weights)) / 2 for terms in shared],
+        [_identity(gist.identifiers, other.identifiers) for other in others],
+    ]
+    return np.column_stack(columns).astype(np.float32)
+
+
+def _identity(
+    mine: frozenset[tuple[str, str]], theirs: frozenset[tuple[str, str]]
+) -> tuple[bool, bool, bool]:
+    """The same identifier; the same long number; Q3 against Q4."""
+    if not mine or not theirs:
+        return False, False, False
+    same = {kind for kind, _ in mine & theirs if kind}
+    numbers = {value for _, value in mine} & {value for _, value in theirs}
+    kinds = {kind for kind, _ in mine if kind} & {kind for kind, _ in theirs}
+    return bool(same), any(len(value) > 1 for value in numbers), bool(kinds - same)
+
+
+def _ties(scene: Scene, item: Candidate, named: set[str]) -> list[float]:
+    """How the item stands to the people and the turns around the message."""
+    message, quoted, turns = scene.message, scene.quoted, scene.turns
+    back = next((n for n, turn in enumerate(reversed(turns), 1) if turn.item == item.id), 0)
+    own = next((turn for turn in reversed(turns) if turn.sender == message.sender), None)
+    return [
+        message.sender == item.asker,
+        item.asker is None,
+        item.who in named,
+        item.asker in named,
+        bool(named - {item.who, item.asker, message.sender}),
+        item.who not in scene.people,
+        item.who not in scene.people and message.sender not in (turn.sender for turn in turns),
+        item.channel == message.channel,
+        quoted is not None and quoted.item == item.id,
+        quoted is not None and quoted.item not in (None, item.id),
+        quoted is not None and quoted.sender == item.who,
+        back == 1,
+        1 / back if back else 0,
+        bool(turns) and turns[-1].sender == item.who,
+        bool(turns) and turns[-1].sender == item.asker,
+        own is not None and own.item == item.id,
+    ]
+
+
+def _history(scene: Scene, item: Candidate) -> list[float]:
+    now = scene.message.at
+    days = (item.due - now).total_seconds() / 86400 if item.due else None
+    quiet = (now - item.touched_at).total_seconds()
+    opening = [item.act == act for act in ACTS["open"]]
+    return [
+        _age(now, item.touched_at),
+        _age(now, item.opened_at),
+        quiet < 900,
+        quiet < 4 * 3600,
+        days is None,
+        days is not None and days < 0,
+        days is not None and abs(days) < 0.5,
+        0 if days is None else max(min(days / 5, 1), -1),
+        item.latest is None,
+        item.latest is None and item.asker is not None and quiet < 3600,
+        *opening,
+        *(item.latest_act == act for act in ACTS["advance"]),
+    ]

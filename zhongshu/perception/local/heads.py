@@ -1,0 +1,29 @@
+"""What each column of the tuned encoder's output means. Training and reading share this layout."""
+
+from typing import get_args
+
+from zhongshu.state.reading import Act
+
+ALL_ACTS: tuple[Act, ...] = get_args(Act)
+
+# About the whole text: read after pooling the tokens.
+ACT_LOGITS = slice(0, len(ALL_ACTS))
+ASKS = ACT_LOGITS.stop
+SOCIAL = ASKS + 1
+"""Talk among friends, with no work in it."""
+TWOFOLD = ASKS + 2
+"""It does two things, such as two promises."""
+SENTENCE = slice(0, TWOFOLD + 1)
+
+# About each token.
+POOLING = SENTENCE.stop
+OWES = POOLING + 1
+"""It is part of the name of the person who is to do the thing."""
+NAME = POOLING + 2
+LATER = POOLING + 3
+"""It lies in the second of two parts."""
+SALIENCE = POOLING + 4
+"""How much it says about which item is meant."""
+TOPIC = slice(SALIENCE + 1, SALIENCE + 129)
+
+COLUMNS = TOPIC.stop

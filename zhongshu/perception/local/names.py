@@ -1,0 +1,78 @@
+"""How people are named in chat: in full, by first name, or by a Chinese nickname."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from zhongshu.state.reading import ASSISTANT_NAMES
+
+_HAN_NAME = re.compile(r"[\u4e00-\u9fff]{2,4}")
+_TITLES = (
+    "老师|老師|经理|經理|师傅|師傅|律师|律師|医生|醫生|醫師|主任|老板|老闆|总监|總監|店长|店長|主管|会计|會計|教练|教練"
+    "|护士长|队长|组长|厂长|院长|校长|科长|大夫|教授|博士|同学|先生|小姐|阿姨|师兄|师姐"
+    "|工|总|總|姐|哥|叔|姨|导|導|律|队|博|师|師|处|董|老"
+)
+_NICKNAME = re.compile(rf"[小老阿大](.)|(.)(?:{_TITLES})")
+_NOT_NAMES = frozenset({"dr", "mr", "mrs", "ms", "prof", "the", "de", "van", "von", "of"})
+ASSISTANT = re.compile("|".join(ASSISTANT_NAMES), re.IGNORECASE)
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    exact: bool
+    """The name as it is spelt, rather than a part of it or a nickname."""
+
+
+def mention(name: str, text: str) -> Mention | None:
+    """Where the text first names this person, preferring the name in full."""
+    for exact, pattern in zip((True, False), _patterns(name), strict=True):
+        if found := pattern.search(text):
+            return Mention(*found.span(), exact)
+    return None
+
+
+@lru_cache(maxsize=16384)
+def same_person(one: str, other: str) -> bool:
+    """True for 小王 and 王磊, or Tom and Tom Reyes; not for 王磊 and 王芳."""
+    return any(pattern.fullmatch(b) for a, b in ((one, other), (other, one)) for pattern in _patterns(a))
+
+
+def resembles(written: str, name: str) -> bool:
+    """A looser match, for words already known to be a name: Tom for Tomasz, 磊子 for 王磊."""
+    written, name = written.casefold(), name.casefold()
+    if written.isascii():
+        return len(written) > 1 and any(word[:3] == written[:3] for word in name.split())
+    return bool(set(written) & set(name) - set("小老阿大" + _TITLES))
+
+
+@lru_cache(maxsize=4096)
+def _patterns(name: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    short = [form for han in _HAN_NAME.findall(name) for form in _nicknames(han)]
+    words = re.findall(r"[^\W\d_\u4e00-\u9fff]{2,}", name.partition("@")[0])
+    short += [_whole_word(word) for word in words if word.casefold() not in _NOT_NAMES]
+    never = "(?!)"
+    full = _whole_word(name) if name.strip() else never
+    return re.compile(full, re.IGNORECASE), re.compile("|".join(short) or never, re.IGNORECASE)
+
+
+def _whole_word(word: str) -> str:
+    # Not \b, which finds no edge between a Latin name and the Chinese beside it.
+    before = "(?<![a-z])" if word[0].isascii() else ""
+    after = "(?![a-z])" if word[-1].isascii() else ""
+    return before + re.escape(word) + after
+
+
+def _nicknames(name: str) -> list[str]:
+    if nickname := _NICKNAME.fullmatch(name):
+        core = nickname[1] or nickname[2]
+        return [name, f"{core}(?:{_TITLES})", f"[小老阿]{core}"]
+    family, last = name[0], name[-1]
+    return [
+        name,
+        f"{name[-2:]}",
+        f"{family}(?:{_TITLES})",
+        f"[小老阿]{family}",
+        f"[小阿]{last}",
+        f"{last}[哥姐总總叔{last}]",
+    ]

@@ -1,0 +1,114 @@
+"""Reads one message in its scene."""
+
+from typing import Protocol
+from weakref import WeakKeyDictionary
+
+from zhongshu.perception.encoder import Encoding
+from zhongshu.perception.local import pieces
+from zhongshu.perception.local.choice import choose, confidence
+from zhongshu.perception.local.context import weigh
+from zhongshu.perception.local.features import describe
+from zhongshu.perception.local.gist import Gist, gist_of
+from zhongshu.perception.local.language import language_of
+from zhongshu.perception.local.lessons import heed
+from zhongshu.perception.local.names import ASSISTANT
+from zhongshu.perception.local.weights import Weights, shipped
+from zhongshu.perception.local.who import OWING_ACTS, names_someone, who_owes, whom_named
+from zhongshu.state.reading import LABEL_OF, Part, Reading, Scene
+
+_ASKS = 0.5
+_TWOFOLD = 0.5
+_SURE_PART = 0.6
+_MAX_PARTS = 5
+_IDLE = ("chat", "person")
+
+
+class Encoder(Protocol):
+    def encode(self, text: str) -> Encoding: ...
+
+
+class LocalReader:
+    def __init__(self, encoder: Encoder, weights: Weights | None = None) -> None:
+        self._encoder = encoder
+        self._weights = weights
+        # A gist lives as long as its encoding, so the encoder's bound and its `clear` cover both.
+        self._gists: WeakKeyDictionary[Encoding, Gist] = WeakKeyDictionary()
+
+    @property
+    def weights(self) -> Weights:
+        return self._weights or shipped()
+
+    def gist(self, text: str) -> Gist:
+        encoding = self._encoder.encode(text)
+        gist = self._gists.get(encoding)
+        if gist is None:
+            gist = self._gists[encoding] = gist_of(text, encoding, self.weights)
+        return gist
+
+    def read(self, scene: Scene) -> Reading:
+        text = scene.message.text
+        if not text.strip():
+            return Reading(parts=(Part(act="chat", text=text, confidence=1),))
+        gist = self.gist(text)
+        if len(gist.spans) > pieces.LONG_TOKENS and (passages := pieces.passages(text, self.weights)):
+            return self._read_passages(scene, passages)
+        whole = self._read_piece(scene, text, text)
+        if gist.twofold > _TWOFOLD and (halves := pieces.halves(gist)):
+            parts = _distinct([self._read_piece(scene, half, text).parts[0] for half in halves])
+            if len(parts) == 2:
+                return Reading(parts=parts, asks=whole.asks)
+        return whole
+
+    def _read_passages(self, scene: Scene, passages: list[str]) -> Reading:
+        readings = [self._read_piece(scene, passage, passages[0]) for passage in passages]
+        found = [reading.parts[0] for reading in readings]
+        parts = _distinct(found)
+        if not parts:
+            # The least certain passage speaks for the whole, so that a chat model gets to look at it.
+            doubted = min(found, key=lambda part: (part.act == "chat", part.confidence))
+            parts = (
+                doubted.model_copy(update={"text": scene.message.text}) if doubted.act == "chat" else doubted,
+            )
+        return Reading(
+            parts=parts,
+            asks=any(reading.asks for reading in readings),
+            orphan=any(reading.orphan for reading in readings),
+        )
+
+    def _read_piece(self, scene: Scene, text: str, salutation: str) -> Reading:
+        """`salutation` is where to look for the person asked, if this piece names nobody."""
+        addressed = scene.direct or bool(ASSISTANT.search(scene.message.text))
+        gist = self.gist(_as_addressed(text) if scene.direct else text)
+        odds = weigh(describe(scene, gist, self.gist, self.weights), addressed, self.weights)
+        choice = choose(heed(odds, scene, self.gist(text), self.gist, addressed, self.weights))
+        who = None
+        if choice.act in OWING_ACTS:
+            elsewhere = choice.act == "ask" and salutation != text and not names_someone(scene, gist)
+            who = who_owes(scene, self.gist(salutation) if elsewhere else gist, choice.act, self.weights)
+        elif choice.act in ("relay", "query"):
+            who = whom_named(scene, gist)
+        part = Part(
+            act=choice.act,
+            text=text,
+            confidence=confidence(choice, self.weights),
+            item=None if choice.candidate is None else scene.items[choice.candidate].id,
+            who=who,
+        )
+        return Reading(parts=(part,), asks=gist.asks > _ASKS, orphan=choice.orphan)
+
+
+def _as_addressed(text: str) -> str:
+    """The reader learnt from group chat, where the assistant is always called by name."""
+    if ASSISTANT.search(text):
+        return text
+    return f"中枢 {text}" if language_of(text) == "zh" else f"zhongshu {text}"
+
+
+def _distinct(parts: list[Part]) -> tuple[Part, ...]:
+    """The surest parts that do something, one for each item, in their order in the message."""
+    kept: list[Part] = []
+    for part in sorted(parts, key=lambda part: -part.confidence):
+        repeats = part.item is not None and any(part.item == other.item for other in kept)
+        if LABEL_OF[part.act] not in _IDLE and part.confidence >= _SURE_PART and not repeats:
+            kept.append(part)
+    return tuple(sorted(kept[:_MAX_PARTS], key=parts.index))

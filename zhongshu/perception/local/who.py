@@ -1,0 +1,136 @@
+"""Works out who owes a thing: someone named, the speaker, or the person being answered."""
+
+import re
+
+import numpy as np
+
+from zhongshu.perception.local.gist import Gist
+from zhongshu.perception.local.names import ASSISTANT, Mention, mention, resembles, same_person
+from zhongshu.perception.local.weights import Floats, Weights, dense, relu
+from zhongshu.state.reading import ACTS, Act, Scene
+
+OWING_ACTS: tuple[Act, ...] = (*ACTS["open"], "handover")
+
+_AT_NAME = re.compile(r"(?<![A-Za-z0-9])@([A-Za-z](?:[\w.-]*\w)?|[\u4e00-\u9fff]{2,4}(?![\u4e00-\u9fff]))")
+_NAME = re.compile(r"[^\W\d_](?:[\w .'’-]*\w)?")
+_FAINT = 0.15
+
+
+def who_owes(scene: Scene, gist: Gist, act: Act, weights: Weights) -> str:
+    names, features = options(scene, gist, act)
+    scores = dense(weights, "who.score", relu(dense(weights, "who.hidden", features)))
+    return names[int(scores.mean(axis=0).argmax())]
+
+
+def whom_named(scene: Scene, gist: Gist) -> str | None:
+    """The first person that a relay or a query names, other than the speaker."""
+    known = [*scene.people, *(item.who for item in scene.items)]
+    found = [(not at.exact, at.start, person) for person in known if (at := mention(person, gist.text))]
+    if found:
+        return min(found, key=lambda each: (each[2] == scene.message.sender, *each[:2]))[2]
+    written = _tagged(gist, gist.named, 0.5)
+    return gist.text[written.start : written.end] if written else None
+
+
+def names_someone(scene: Scene, gist: Gist) -> bool:
+    return bool(_tagged(gist, gist.owes, 0.5) or whom_named(scene, gist))
+
+
+def options(scene: Scene, gist: Gist, act: Act) -> tuple[list[str], Floats]:
+    """The people who might be meant, and a row of features for each."""
+    sender, quoted = scene.message.sender, scene.quoted
+    speakers = list(dict.fromkeys(turn.sender for turn in reversed(scene.turns) if turn.sender != sender))
+    known = list(dict.fromkeys([sender, *scene.people]))
+    # Someone who was asked for a thing but has not spoken yet keeps the spelling that they were given.
+    silent = dict.fromkeys(item.who for item in scene.items if item.who not in known)
+    known += [who for who in silent if not any(same_person(who, person) for person in known)]
+    mentions = {person: at for person in known if (at := mention(person, gist.text))}
+    tagged = _tagged(gist, np.maximum(gist.owes, gist.named / 2), _FAINT) or _at_name(gist.text)
+    written = gist.text[tagged.start : tagged.end] if tagged else ""
+    alike = [person for person in known if written and resembles(written, person)]
+    if tagged and not any(at.start < tagged.end and tagged.start < at.end for at in mentions.values()):
+        mentions[written] = tagged
+    asked = {item.who for item in scene.items if scene.turns and item.id == scene.turns[-1].item}
+    nearby = [*speakers, *([quoted.sender] if quoted else []), *(set(scene.owners) & set(known))]
+    names = list(dict.fromkeys([sender, *mentions, *alike, *sorted(nearby)]))
+    setting = [
+        *(act == each for each in OWING_ACTS),
+        float(gist.owes[1:-1].max(initial=0)),
+        bool(mentions.keys() - {sender}),
+        bool(alike),
+        quoted is not None,
+        gist.addressed,
+    ]
+    rows = [
+        [
+            name == sender,
+            name in scene.owners,
+            name not in known,
+            name in alike,
+            _peak(gist, gist.owes, tagged) if name in alike else 0,
+            quoted is not None and name == quoted.sender,
+            speakers[:1] == [name],
+            1 / (speakers.index(name) + 1) if name in speakers else 0,
+            name in asked,
+            bool(scene.turns) and bool(mention(name, scene.turns[-1].text[:600])),
+            *_mentioned(gist, mentions.get(name)),
+            *setting,
+        ]
+        for name in names
+    ]
+    return names, np.array(rows, np.float32)
+
+
+def _mentioned(gist: Gist, at: Mention | None) -> list[float]:
+    if at is None:
+        return [0.0] * 7
+    return [
+        1,
+        at.exact,
+        at.start < 2,
+        at.end > len(gist.text) - 3,
+        gist.text[: at.start].endswith("@"),
+        _peak(gist, gist.owes, at),
+        _peak(gist, gist.named, at),
+    ]
+
+
+def _peak(gist: Gist, tags: Floats, at: Mention | None) -> float:
+    if at is None:
+        return 0
+    return float(tags[(gist.spans[:, 1] > at.start) & (gist.spans[:, 0] < at.end)].max(initial=0))
+
+
+def _at_name(text: str) -> Mention | None:
+    found = next((each for each in _AT_NAME.finditer(text) if not ASSISTANT.match(each[1])), None)
+    return Mention(*found.span(1), exact=True) if found else None
+
+
+def _tagged(gist: Gist, tags: Floats, least: float) -> Mention | None:
+    """The run of tokens around the most strongly tagged one, trimmed to whole words."""
+    text, last = gist.text, len(tags) - 2
+    if last < 1 or tags[1:-1].max() < least:
+        return None
+    first = final = 1 + int(tags[1:-1].argmax())
+    enough = tags[first] * 0.4
+    while first > 1 and tags[first - 1] >= enough:
+        first -= 1
+    while final < last and tags[final + 1] >= enough:
+        final += 1
+    found = _NAME.search(text, gist.spans[first, 0], gist.spans[final, 1])
+    if not found:
+        return None
+    start, end = found.span()
+    while start and _latin(text[start]) and _latin(text[start - 1]):
+        start -= 1
+    while end < len(text) and _latin(text[end - 1]) and _latin(text[end]):
+        end += 1
+    if text[start:end].endswith(("'s", "’s")):
+        end -= 2
+    if end - start < 2 or ASSISTANT.search(text, start, end):
+        return None
+    return Mention(start, end, exact=True)
+
+
+def _latin(character: str) -> bool:
+    return character.isalpha() and character < "\u0250"
