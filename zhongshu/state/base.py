@@ -2,11 +2,14 @@
 
 import base64
 import hashlib
-from datetime import datetime, tzinfo
+from datetime import date, datetime, time, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+
+from zhongshu.state.errors import InputError
 
 Audience = tuple[str, ...] | None
 """The people who may see something. None is the whole tenant."""
@@ -31,3 +34,26 @@ def zone_name(moment: datetime) -> str:
 def zone_named(name: str) -> tzinfo:
     offset = datetime.strptime(name, "%z").tzinfo if name.startswith(("+", "-")) else None
     return offset or ZoneInfo(name)
+
+
+def explain(error: ValidationError) -> str:
+    """Each wrong field and its fault, on one line."""
+
+    def fault(detail: ErrorDetails) -> str:
+        message = detail["msg"].removeprefix("Value error, ")
+        shown = f" (got {detail['input']!r:.40})" if "parsing" in detail["type"] else ""
+        return ": ".join(filter(None, (".".join(map(str, detail["loc"])), message + shown)))
+
+    return "; ".join(map(fault, error.errors()))
+
+
+def parse_time(text: str) -> datetime:
+    """An ISO 8601 time. A day alone includes the whole of that day."""
+    try:
+        return (
+            datetime.fromisoformat(text)
+            if len(text) > 10
+            else datetime.combine(date.fromisoformat(text), time.max)
+        )
+    except ValueError as error:
+        raise InputError(f"{text!r} is no time; write it as 2027-03-20 or 2027-03-20T18:00+08:00") from error

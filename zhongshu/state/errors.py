@@ -23,3 +23,11 @@ class StorageError(ZhongshuError):
 
 class EncoderError(ZhongshuError):
     """The sentence encoder cannot be had."""
+
+
+class ModelError(ZhongshuError):
+    """The chat model was wanted, and gave no usable answer."""
+
+
+class StaleWriteError(ZhongshuError):
+    """Someone else wrote the record first. Nothing of the transaction was kept."""

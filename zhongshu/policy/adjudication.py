@@ -1,0 +1,92 @@
+"""From scored bindings to outcomes."""
+
+from collections.abc import Sequence
+
+from zhongshu.policy.conflicts import Claim, settle
+from zhongshu.state.cases import Binding, Case, Ruling
+from zhongshu.state.items import Item
+
+SURE_TO_OPEN = 0.6
+SURE_TO_CLOSE = 0.6
+SURE_TO_PROPOSE = 0.5
+WAITED_ON = 0.6
+PRESSING = 0.7
+
+
+def adjudicate(case: Case, bindings: Sequence[Binding]) -> list[Ruling]:
+    rulings = [_rule(case, b).model_copy(update={"binding": b, "key": n}) for n, b in enumerate(bindings)]
+    weighty = [ruling for ruling in rulings if ruling.type != "session_update"]
+    if any(ruling.type == "escalate" for ruling in weighty):
+        # Half of a request that is beyond the assistant's authority is not carried out.
+        return [ruling for ruling in weighty if ruling.type != "direct_action"]
+    if weighty:
+        return weighty
+    if case.fact.kind != "message":
+        return [Ruling(type="record_only", reason="an event that concerns no tracked item")]
+    return rulings[:1] or [Ruling(type="session_update", reason="ordinary talk")]
+
+
+def _rule(case: Case, binding: Binding) -> Ruling:
+    signal = binding.signal
+    if binding.item:
+        return _news(case, binding, binding.item)
+    match signal.label:
+        case "open":
+            return _opening(case, binding)
+        case "person":
+            return Ruling(type="person_update", reason=f"{binding.who} told of their own {signal.type}")
+        case "act":
+            return Ruling(type="direct_action", reason="one reply settles it")
+        case "escalate":
+            return Ruling(type="escalate", reason="beyond the assistant's authority")
+        case "remember" if binding.scores.confidence >= SURE_TO_PROPOSE:
+            if signal.act == "decide":
+                return Ruling(type="propose_decision", reason="a choice that binds later work")
+            return Ruling(type="propose_memory", reason="a settled conclusion that later work can use")
+    return Ruling(type="session_update", reason="ordinary talk")
+
+
+def _opening(case: Case, binding: Binding) -> Ruling:
+    signal, scores = binding.signal, binding.scores
+    if scores.confidence < SURE_TO_OPEN:
+        return Ruling(type="agenda_watch", reason=f"perhaps a {signal.type}, but the evidence is weak")
+    if signal.repeats and case.by_owner:
+        return Ruling(type="direct_action", reason="the owner set a schedule")
+    if scores.continuity >= WAITED_ON:
+        return Ruling(type="create_concern", reason=f"a {signal.type}: {binding.who} owes it")
+    if min(scores.impact, scores.urgency) >= PRESSING:
+        return Ruling(type="create_concern", reason="a risk too pressing merely to watch")
+    return Ruling(type="agenda_watch", reason="it matters, but nobody is waiting yet")
+
+
+def _news(case: Case, binding: Binding, item: Item) -> Ruling:
+    signal, sender = binding.signal, case.fact.sender
+    if signal.label == "close":
+        if binding.scores.confidence < SURE_TO_CLOSE:
+            return Ruling(type="advance_concern", reason="it may be finished: asking first", doubt="done")
+        if signal.act == "cancel" and not _may_cancel(case, item):
+            reason = f"{sender} would drop it, but did not ask for it"
+            return Ruling(type="advance_concern", reason=reason, doubt="cancelled")
+        return Ruling(type="close_concern", reason="delivered" if signal.act == "done" else "called off")
+    if item.due and signal.due and signal.due != item.due and signal.act == "redate":
+        heard = Claim("party" if _is_party(case, item) else "hearsay", case.fact.at)
+        if settle("item", Claim("party", item.touched_at), heard) == "unsettled":
+            reason = f"{sender} gives another date, but neither owes it nor asked for it"
+            return Ruling(type="advance_concern", reason=reason, doubt="date")
+    if item.state != "watching":
+        return Ruling(type="advance_concern", reason=f"news from {sender}: {signal.act}")
+    if binding.scores.confidence >= SURE_TO_OPEN and (item.act != "risk" or signal.act != "progress"):
+        return Ruling(type="create_concern", reason="more evidence promotes the watch item")
+    return Ruling(type="agenda_watch", reason="more evidence for a watch item")
+
+
+def _is_party(case: Case, item: Item) -> bool:
+    stranger = item.who.casefold() not in case.aliases  # somebody else must speak for an outsider
+    parties = (item.who, item.asker, item.delegated_by)
+    return case.by_owner or stranger or case.fact.kind != "message" or any(map(case.speaks_for, parties))
+
+
+def _may_cancel(case: Case, item: Item) -> bool:
+    if case.by_owner or case.speaks_for(item.asker) or case.fact.kind != "message":
+        return True
+    return item.asker is None and case.fact.authority == "member"

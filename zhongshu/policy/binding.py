@@ -1,0 +1,76 @@
+"""Who and what a signal means. The reader proposes; these rules check and merge."""
+
+from collections.abc import Iterable
+
+from zhongshu.policy.text import folded, terms, without_vocative
+from zhongshu.state.cases import Binding, Case
+from zhongshu.state.items import Item
+from zhongshu.state.signals import Signal
+
+
+def bind(case: Case, signals: Iterable[Signal]) -> list[Binding]:
+    """One binding a signal, and at most one an item: a close outranks other news of it."""
+    bindings: dict[object, Binding] = {}
+    for signal in signals:
+        for binding in _bindings_of(case, signal):
+            key = binding.item.id if binding.item else (signal.label, binding.who, folded(signal.text))
+            if key not in bindings or signal.label == "close":
+                bindings[key] = binding
+    return list(bindings.values())
+
+
+def _bindings_of(case: Case, signal: Signal) -> list[Binding]:
+    who = resolve(case, signal.who or case.fact.sender)
+    if case.fact.kind != "message":
+        named = [item for item in case.items.values() if set(item.refs) & set(signal.refs)]
+        if named:
+            news = signal.model_copy(update={"act": "block"}) if signal.label == "open" else signal
+            return [Binding(signal=news, who=item.who, item=item) for item in named]
+    if signal.label in ("advance", "close"):
+        item = case.items.get(signal.item or "")
+        return [Binding(signal=signal, who=_heir(case, signal, item, who) if item else who, item=item)]
+    if signal.label == "open" and (twin := _twin(case, signal, who)):
+        repeat = signal.model_copy(update={"act": "accept" if case.speaks_for(who) else "chase"})
+        return [Binding(signal=repeat, who=twin.who, item=twin)]
+    return [Binding(signal=signal, who=who)]
+
+
+def resolve(case: Case, name: str) -> str:
+    """A name or alias, spelt as that person's messages spell it."""
+    name = name.lstrip("@")
+    if case.tenant.same_person(name, case.fact.sender):
+        return case.fact.sender
+    return case.aliases.get(name.casefold(), name)
+
+
+def _heir(case: Case, signal: Signal, item: Item, named: str) -> str:
+    """Who owes the item after this news. Whoever accepts for a name that never spoke is that person."""
+    if signal.act == "handover":
+        return named
+    stranger = item.who.casefold() not in case.aliases
+    if signal.act == "accept" and stranger and not case.speaks_for(item.asker):
+        return case.fact.sender
+    return resolve(case, item.who)
+
+
+def _twin(case: Case, signal: Signal, who: str) -> Item | None:
+    """The open item that these very words already opened for this person. Rewordings are the reader's job."""
+    words = folded(without_vocative(signal.text))
+    return next(
+        (
+            item
+            for item in case.items.values()
+            if case.tenant.same_person(item.who, who)
+            and folded(item.goal) == words
+            and item.channel == case.fact.channel
+            and (item.due == signal.due or item.act != "remind")
+        ),
+        None,
+    )
+
+
+def closest(text: str, items: Iterable[Item], limit: int) -> list[Item]:
+    """The items that share most words with the text."""
+    wanted = set(terms(text))
+    shared = [(len(wanted & set(terms(item.goal))), item) for item in items]
+    return [item for count, item in sorted(shared, key=lambda pair: -pair[0])[:limit] if count]

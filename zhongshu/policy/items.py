@@ -1,0 +1,129 @@
+"""An item's state machine, and the follow-up ladder that its timer climbs."""
+
+from datetime import datetime
+from typing import Any
+
+from zhongshu.policy.adjudication import SURE_TO_OPEN
+from zhongshu.policy.audience import may_see
+from zhongshu.policy.hours import working_days_later
+from zhongshu.policy.text import is_addressed, without_vocative
+from zhongshu.state.cases import Binding, Case
+from zhongshu.state.items import Item, ItemState, NextAction
+from zhongshu.state.reading import Act
+
+SILENT_DAYS = 3
+WATCH_DAYS = 10
+NUDGES = 2
+MAX_GOAL = 500
+
+_STATE_AFTER: dict[Act, ItemState] = {
+    "accept": "underway",
+    "progress": "underway",
+    "redate": "underway",
+    "block": "blocked",
+    "handover": "requested",
+}
+
+
+def opened(case: Case, binding: Binding, key: object, *, watch: bool) -> Item:
+    signal, fact = binding.signal, case.fact
+    own = case.tenant.same_person(binding.who, fact.sender)
+    delegated = signal.act in ("delegate", "remind")
+    item = case.new(
+        Item,
+        key,
+        state="watching" if watch else "underway" if own else "requested",
+        goal=without_vocative(signal.text)[:MAX_GOAL],
+        act=signal.act,
+        who=binding.who,
+        asker=None if own else fact.sender,
+        channel=fact.channel,
+        refs=signal.refs,
+        due=signal.due,
+        assumed=signal.assumed,
+        timed=signal.timed,
+        scores=binding.scores,
+        delegated_by=fact.sender if delegated else None,
+        owner_asked=delegated and case.by_owner,
+        touched_at=fact.at,
+        created_at=fact.at,
+    )
+    return restarted(case, item, fact.at)
+
+
+def advanced(case: Case, binding: Binding, item: Item, *, promote: bool, take_date: bool) -> Item:
+    signal, fact = binding.signal, case.fact
+    fields: dict[str, Any] = {"touched_at": max(fact.at, item.touched_at), "who": binding.who}
+    # Words said in private stay off an item that others can see.
+    if may_see(case.tenant, item.audience, fact.audience):
+        fields |= {"latest": signal.text[:MAX_GOAL], "latest_act": signal.act}
+        fields["refs"] = tuple(dict.fromkeys((*item.refs, *signal.refs)))[:20]
+    if signal.act == "chase" and not case.speaks_for(item.who):
+        fields["asker"] = item.asker or fact.sender
+    if signal.act == "chase" and is_addressed(fact):
+        fields |= {"delegated_by": fact.sender, "owner_asked": item.owner_asked or case.by_owner}
+    redated = take_date and fact.at >= item.touched_at and _moves_date(binding, item)
+    if redated:
+        fields |= {"due": signal.due, "assumed": signal.assumed, "timed": signal.timed}
+    if promote or item.state != "watching":
+        fields["state"] = _STATE_AFTER.get(signal.act, "requested" if promote else item.state)
+    if promote or signal.act == "block":
+        impact = max(item.scores.impact, binding.scores.impact)
+        fields["scores"] = binding.scores.model_copy(update={"impact": impact})
+    revised = case.revise(item, **fields)
+    # A chaser is no answer: only the debtor's word or a change of terms restarts the ladder.
+    heard = case.speaks_for(binding.who) or binding.who != item.who
+    return restarted(case, revised, fact.at) if redated or promote or heard else revised
+
+
+def _moves_date(binding: Binding, item: Item) -> bool:
+    """A date in passing ("testing it this afternoon") must not pull a deadline forward."""
+    signal = binding.signal
+    if signal.due is None or signal.label == "close":
+        return False
+    if signal.act == "redate":
+        return True
+    if item.due is None or item.assumed:
+        return signal.act in ("accept", "chase", "handover") or not signal.assumed
+    overdue = item.due.date() < signal.due.date() and item.nudges > 0
+    return not signal.assumed and (signal.act in ("accept", "chase", "handover") or overdue)
+
+
+def closed(case: Case, item: Item, state: ItemState) -> Item:
+    return case.revise(item, state=state, next_action=None, next_at=None, touched_at=case.fact.at)
+
+
+def restarted(case: Case, item: Item, since: datetime) -> Item:
+    """The item on the ladder's first rung."""
+    ahead = item.due if item.due and item.due > since else None
+    at = ahead or working_days_later(case.tenant, item.zone, since, SILENT_DAYS)
+    action: NextAction = "ask_date" if ahead and item.assumed else "nudge"
+    if item.state == "watching":
+        action = "promote"
+        if item.scores.confidence < SURE_TO_OPEN:
+            action, at = "expire", working_days_later(case.tenant, item.zone, ahead or since, WATCH_DAYS)
+    elif item.act == "remind":
+        action = "remind"
+    return item.model_copy(update={"nudges": 0, "next_action": action, "next_at": at})
+
+
+def climbed(case: Case, item: Item) -> Item:
+    """The item after its timer fired. Rungs count from now, so downtime never fires two at once."""
+
+    def then(state: ItemState, action: NextAction, days: int, nudges: int = 0) -> Item:
+        at = working_days_later(case.tenant, item.zone, case.now, days) if days else case.now
+        return case.revise(item, state=state, next_action=action, next_at=at, nudges=nudges)
+
+    match item.next_action:
+        case "promote":
+            return then("requested", "ask_date" if item.assumed else "nudge", 0)
+        case "remind":
+            return then("reminded", "expire", SILENT_DAYS)
+        case "ask_date":
+            return then(item.state, "nudge", SILENT_DAYS)
+        case "nudge":
+            sent = item.nudges + 1
+            return then("chased", "nudge" if sent < NUDGES else "escalate", 1, sent)
+        case "escalate":
+            return case.revise(item, state="escalated", next_action=None, next_at=None)
+    return closed(case, item, "expired")

@@ -1,0 +1,29 @@
+"""Which messages may go out without asking."""
+
+from collections.abc import Iterable
+
+from zhongshu.state.actions import ActionType, Permission, Risk
+from zhongshu.state.cases import Case
+from zhongshu.state.items import Item
+
+_FOLLOW_UPS = ("nudge", "question", "reminder", "report")
+
+
+def risk_of(
+    case: Case, kind: ActionType, to: str, item: Item | None, permissions: Iterable[Permission]
+) -> Risk:
+    """Low for the few cases listed here; all else is high."""
+    same = case.tenant.same_person
+    if kind == "tool":
+        return "high"
+    if case.tenant.is_owner(to):
+        return "low"
+    if kind == "reply":
+        return "low" if same(to, case.fact.sender) else "high"
+    if item is None or kind not in _FOLLOW_UPS:
+        return "high"
+    if same(to, item.delegated_by) or (item.owner_asked and same(to, item.who)):
+        return "low"
+    names = {"person": to, "channel": item.channel}
+    allowed = any(p.active and p.name.casefold() == names[p.scope].casefold() for p in permissions)
+    return "low" if allowed else "high"

@@ -1,0 +1,68 @@
+"""What an entry point adds to a Fact: its tenant, id, zone and authority."""
+
+import json
+from datetime import datetime, tzinfo
+
+from zhongshu.state.base import digest
+from zhongshu.state.errors import InputError
+from zhongshu.state.facts import INTERNAL_KINDS, Fact, Order, Principal, Role, StoredFact
+from zhongshu.state.tenants import Tenant
+
+
+def tenant_of(fact: Fact, principal: Principal, default: str) -> str:
+    return principal.tenant or fact.tenant or default
+
+
+def local_time(moment: datetime, zone: tzinfo) -> datetime:
+    """Prefers the named zone to a bare offset that agrees with it, as only a zone knows summer time."""
+    if moment.tzinfo is None:
+        return moment.replace(tzinfo=zone)
+    in_zone = moment.astimezone(zone)
+    return in_zone if in_zone.utcoffset() == moment.utcoffset() else moment
+
+
+def authority_of(sender: str, principal: Principal, tenant: Tenant) -> Role:
+    """The sender's name can lower a principal's authority, and never raises it."""
+    return "member" if principal.role == "owner" and not tenant.is_owner(sender) else principal.role
+
+
+def stamp(fact: Fact, principal: Principal, tenant: Tenant, zone: tzinfo, *, live: bool) -> StoredFact:
+    if fact.kind in INTERNAL_KINDS:
+        raise InputError(f"the kind {fact.kind!r} is reserved for Zhongshu's own Facts")
+    at = local_time(fact.at, zone)
+    audience = fact.audience and tuple(dict.fromkeys((*fact.audience, fact.sender)))
+    stamped = {
+        "id": fact.id or derived_id(fact, at),
+        "tenant": tenant.name,
+        "at": at,
+        "audience": (fact.sender,) if audience == () else audience,
+        "principal": f"{principal.role}:{principal.name}",
+        "authority": authority_of(fact.sender, principal, tenant),
+        "live": live,
+    }
+    return StoredFact.model_validate(dict(fact) | stamped)
+
+
+def derived_id(fact: Fact, at: datetime) -> str:
+    """Two halves, so that a tombstone can keep the one that says nothing of the text."""
+    circumstances = digest(at.timestamp(), fact.kind, fact.channel, fact.sender, length=12)
+    return f"f_{circumstances}.{digest(fact.text, json.dumps(fact.data, sort_keys=True), length=6)}"
+
+
+def internal_fact(
+    tenant: Tenant, fact_id: str, kind: str, order: Order, at: datetime, principal: Principal
+) -> StoredFact:
+    """A timer, command, answer or action result."""
+    return StoredFact(
+        id=fact_id,
+        tenant=tenant.name,
+        at=at,
+        kind=kind,
+        channel="zhongshu",
+        sender={"owner": tenant.owners[0], "system": "zhongshu"}.get(principal.role, principal.name),
+        text=f"{order.verb} {order.subject}".strip(),
+        data=order.model_dump(mode="json"),
+        principal=f"{principal.role}:{principal.name}",
+        authority=principal.role,
+        live=True,
+    )

@@ -1,0 +1,156 @@
+"""What the assistant says, in the conversation's language."""
+
+from datetime import datetime
+
+from zhongshu.policy.text import clip
+from zhongshu.state.items import Item
+from zhongshu.state.records import Language
+
+_LINES: dict[str, tuple[str, str]] = {
+    "nudge": (
+        "Hi {who}, checking in on “{goal}”, which was due {due}. How is it going? "
+        "A new date is fine if you need one.",
+        "{who}，想问下「{goal}」进展如何？原定{due}，如果需要调整，告诉我新的时间就好。",
+    ),
+    "nudge_undated": (
+        "Hi {who}, I haven't heard about “{goal}” for a few days. How is it going?",
+        "{who}，「{goal}」有几天没消息了，想问下现在进展如何？",
+    ),
+    "nudge_again": (
+        "Hi {who}, sorry to come back to “{goal}”. Is anything in the way? Even a rough date would help.",
+        "{who}，不好意思再问一下「{goal}」，是不是遇到什么困难了？给个大概时间也可以。",
+    ),
+    "watched": (
+        "You asked me to keep an eye on “{goal}”. I have seen no result yet.",
+        "你让我盯的「{goal}」，到现在还没看到结果。",
+    ),
+    "risk": (
+        "Hi {who}, “{goal}” came up earlier. Is it still a worry?",
+        "{who}，之前提到「{goal}」，现在还有风险吗？",
+    ),
+    "ask_date": (
+        "Hi {who}, I don't have a firm date for “{goal}”. Which day should I put down?",
+        "{who}，「{goal}」我这边还没有确切的日期，记成哪天合适？",
+    ),
+    "reminder": ("A reminder: {goal}", "提醒：{goal}"),
+    "reminder_from": ("A reminder from {asker}: {goal}", "{asker}让我提醒你：{goal}"),
+    "stuck": (
+        "“{goal}” is still open with {who} after two follow-ups fell due. "
+        "I have stopped chasing, and it stays on the agenda.",
+        "「{goal}」（{who}）两次跟进时间都过了，仍然没有结果。我先不催了，事项还留在议程里。",
+    ),
+    "report_done": ("“{goal}” is done ({who}).", "「{goal}」已完成（{who}）。"),
+    "report_cancelled": ("“{goal}” was called off.", "「{goal}」已取消。"),
+    "tracking": ("Noted. I'll follow it up {due}.", "记下了，{due}我来跟进。"),
+    "will_remind": ("Noted. The reminder is set for {due}.", "记下了，{due}提醒。"),
+    "scheduled": ("Noted. It will repeat, starting {due}.", "记下了，会定期提醒，第一次是{due}。"),
+    "passed_on": (
+        "That is beyond what I may do, so I have passed it to {owner}.",
+        "这件事超出了我的权限，已经转给{owner}决定。",
+    ),
+    "not_mine": (
+        "That is beyond what I may do. I have done nothing, and left it in your inbox.",
+        "这件事超出了我的权限，我没有执行，已放进你的待办。",
+    ),
+    "beyond": (
+        "{sender} asked for something beyond my authority, and I have not done it: “{text}”",
+        "{sender}的这个请求超出我的权限，我没有执行：「{text}」",
+    ),
+    "out_of_budget": (
+        "I ran out of {budget} on this message from {sender}: “{text}”",
+        "处理{sender}的这条消息时预算（{budget}）用完了：「{text}」",
+    ),
+    "gave_up": (
+        "I could not finish that within my limits, so I have told {owner}.",
+        "这件事我没能在限额内完成，已经告诉{owner}。",
+    ),
+    "owner_agreed": ("{owner} agreed to “{text}”.", "{owner}同意了「{text}」。"),
+    "owner_declined": ("{owner} declined “{text}”.", "{owner}没有同意「{text}」。"),
+    "owner_said": ("About “{text}”, {owner} says: {answer}", "关于「{text}」，{owner}回复：{answer}"),
+    "relay": ("{sender} asked me to pass this on: “{text}”", "{sender}让我转告你：「{text}」"),
+    "relay_waits": (
+        "I have drafted the message to {who}. It goes out once {owner} approves it.",
+        "给{who}的消息已经拟好，{owner}确认后就发。",
+    ),
+    "relay_sent": ("I'll pass it on to {who}.", "好的，我来转告{who}。"),
+    "cannot": (
+        "I can't do that without a chat model. I can say what is open, what is overdue and who owes what, "
+        "set reminders, and recall what was confirmed.",
+        "没有可用的对话模型，这个我做不了。我能告诉你哪些事没完成、哪些逾期、谁欠着什么，也能设提醒、查已确认的记忆。",
+    ),
+    "recalled": ("From confirmed memory:", "已确认的记忆里有："),
+    "listed_open": ("Still open ({count}):", "还没完成的有{count}项："),
+    "listed_overdue": ("Overdue ({count}):", "逾期的有{count}项："),
+    "none_open": ("Nothing like that is open.", "没有这样的未完成事项。"),
+    "none_overdue": ("Nothing is overdue.", "没有逾期的事项。"),
+    "line": ("{who}: {goal} ({due})", "{who}：{goal}（{due}）"),
+    "and_more": ("…and {count} more.", "……还有{count}项。"),
+    "no_date": ("no date", "未定时间"),
+    "late": ("(Late: this was meant for {due}.) {text}", "（迟到的消息，原定{due}发出）{text}"),
+    "digest": ("While I was away, {count} messages fell due:", "我不在线的时候，有{count}条消息到期："),
+    "failed": (
+        "I could not get this to {to} ({detail}): “{text}”",
+        "给{to}的这条没能送达（{detail}）：「{text}」",
+    ),
+    "unknown": (
+        "I can't tell whether this reached {to}, and have not sent it again: “{text}”",
+        "不确定给{to}的这条是否送达，我没有重发：「{text}」",
+    ),
+    "tool_done": ("{tool} has run: {result}", "{tool} 已执行：{result}"),
+    "card_send": ("Send to {to}? {text}", "发给{to}？{text}"),
+    "card_tool": ("Run {to} for {sender}? {text}", "为{sender}执行 {to}？{text}"),
+    "card_done": (
+        "Is “{goal}” done? {sender} said: “{text}”",
+        "「{goal}」完成了吗？{sender}说：「{text}」",
+    ),
+    "card_cancelled": (
+        "Drop “{goal}”? {sender} said: “{text}”",
+        "「{goal}」要取消吗？{sender}说：「{text}」",
+    ),
+    "card_date": (
+        "Move “{goal}” to {due}? {sender} said: “{text}”",
+        "「{goal}」改到{due}？{sender}说：「{text}」",
+    ),
+    "card_memory": ("Remember this? {text}", "记住这条？{text}"),
+    "will_propose": ("I'll remember it once {owner} confirms.", "{owner}确认后我就记住。"),
+}
+
+
+class Phrasebook:
+    """Each line in English and in Chinese. Calling it fills one in."""
+
+    def __init__(self, lines: dict[str, tuple[str, str]]) -> None:
+        self._lines = lines
+
+    def __call__(self, language: Language, line: str, /, **fields: object) -> str:
+        return self._lines[line][language == "zh"].format(**fields)
+
+
+say = Phrasebook(_LINES)
+
+
+def when(language: Language, moment: datetime | None, *, timed: bool = True) -> str:
+    if moment is None:
+        return say(language, "no_date")
+    clock = f" {moment:%H:%M}" if timed else ""
+    if language == "zh":
+        return f"{moment.month}月{moment.day}日（周{'一二三四五六日'[moment.weekday()]}）{clock.strip()}"
+    return f"{moment:%a} {moment.day} {moment:%b}{clock}"
+
+
+def about(item: Item, line: str, **fields: object) -> str:
+    due = when(item.language, item.due, timed=item.timed)
+    goal = clip(item.goal, 200 if line.startswith("reminder") else 80).rstrip("。.")
+    return say(
+        item.language, line, **{"goal": goal, "who": item.who, "asker": item.asker, "due": due} | fields
+    )
+
+
+def nudge(item: Item) -> str:
+    if item.act == "delegate" and item.delegated_by == item.who:
+        return about(item, "watched")
+    if item.nudges:
+        return about(item, "nudge_again")
+    if item.act == "risk":
+        return about(item, "risk")
+    return about(item, "nudge" if item.due and not item.assumed else "nudge_undated")

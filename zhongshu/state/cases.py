@@ -1,0 +1,143 @@
+"""One Fact on its way through the graph. None of this is stored or checkpointed."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, TypeVar
+
+from pydantic import Field
+
+from zhongshu.state.base import Model, digest, zone_name
+from zhongshu.state.facts import StoredFact
+from zhongshu.state.items import Item
+from zhongshu.state.reading import Scene
+from zhongshu.state.records import Language, Link, Record
+from zhongshu.state.signals import Signal
+from zhongshu.state.tenants import Tenant
+from zhongshu.state.verdicts import Outcome, OutcomeType, Scores
+
+R = TypeVar("R", bound=Record)
+
+
+class Case(Model):
+    """A Fact with all that was loaded to judge it."""
+
+    fact: StoredFact
+    tenant: Tenant
+    now: datetime
+    language: Language
+    scene: Scene
+    items: dict[str, Item] = Field(default_factory=dict)
+    aliases: dict[str, str] = Field(default_factory=dict)
+    """Each known name or alias, case-folded, and the name that it stands for."""
+    more_items: bool = False
+    """Other items are open than the ones loaded."""
+
+    @property
+    def owner(self) -> str:
+        """The owner's name as this conversation spells it."""
+        speaking = self.fact.kind == "message" and self.tenant.is_owner(self.fact.sender)
+        return self.fact.sender if speaking else self.owner_in(self.language)
+
+    def owner_in(self, language: Language) -> str:
+        owners = self.tenant.owners
+        return next((name for name in owners if name.isascii() == (language == "en")), owners[0])
+
+    @property
+    def by_owner(self) -> bool:
+        return self.fact.authority == "owner"
+
+    def speaks_for(self, name: str | None) -> bool:
+        """Whether the sender is that person. The owner's name counts only with the owner's authority."""
+        if self.tenant.is_owner(name):
+            return self.by_owner
+        return self.tenant.same_person(self.fact.sender, name)
+
+    def new(self, cls: type[R], key: object = "", *, like: Record | None = None, **fields: Any) -> R:
+        """A record that inherits its audience, zone and language from the Fact, or from `like`.
+
+        Its id depends only on the Fact and `key`, so a rerun makes the same record.
+        """
+        inherited = {
+            "id": f"{cls.PREFIX}_{digest(self.fact.tenant, self.fact.id, key, length=9)}",
+            "tenant": self.fact.tenant,
+            "source": self.fact.id,
+            "audience": like.audience if like else self.fact.audience,
+            "live": like.live if like else self.fact.live,
+            "zone": like.zone if like else zone_name(self.fact.at),
+            "language": like.language if like else self.language,
+            "created_at": self.now,
+            "updated_at": self.now,
+        }
+        return cls.model_validate(inherited | fields)
+
+    def revise(self, record: R, **fields: Any) -> R:
+        return record.model_copy(update={**fields, "version": record.version + 1, "updated_at": self.now})
+
+
+class Binding(Model):
+    """A signal, with the person and the item that it means."""
+
+    signal: Signal
+    who: str
+    item: Item | None = None
+    scores: Scores = Field(default_factory=Scores)
+    score_reasons: dict[str, str] = Field(default_factory=dict)
+
+
+class Ruling(Model):
+    """One outcome that the adjudicator chose, before anything is written."""
+
+    type: OutcomeType
+    reason: str
+    binding: Binding | None = None
+    doubt: str | None = None
+    """What to ask the owner, when the news could not be taken as it stands."""
+    key: int | str = 0
+    """Tells apart the rulings on one Fact."""
+
+    @property
+    def bound(self) -> Binding:
+        assert self.binding is not None, f"{self.type} is always ruled on a signal"
+        return self.binding
+
+
+@dataclass
+class Plan:
+    """Writes that a node proposes. The supervisor commits all of a Fact's plans together."""
+
+    records: list[Record] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)
+    undoes: list[tuple[str, int]] = field(default_factory=list)
+    """The journal's (record, version) rows that it reverses."""
+    effects: list[Callable[[Any], None]] = field(default_factory=list)
+    """Writes that are no records, such as an erasure. Each is given the transaction, after the records."""
+    refusal: str | None = None
+
+    def __add__(self, other: "Plan") -> "Plan":
+        return Plan(
+            self.records + other.records,
+            self.links + other.links,
+            self.outcomes + other.outcomes,
+            self.reasons + other.reasons,
+            self.undoes + other.undoes,
+            self.effects + other.effects,
+            self.refusal or other.refusal,
+        )
+
+    @classmethod
+    def of(cls, outcome: OutcomeType, record: Record, reason: str | None = None) -> "Plan":
+        """Save one record, and report it as an outcome."""
+        return cls([record], outcomes=[outcome_on(outcome, record)], reasons=[reason] if reason else [])
+
+    @classmethod
+    def joined(cls, plans: Iterable["Plan"]) -> "Plan":
+        return sum(plans, cls())
+
+
+def outcome_on(outcome: OutcomeType, record: Record) -> Outcome:
+    if isinstance(record, Item):
+        return Outcome(type=outcome, item=record.id, who=record.who, due=record.due, assumed=record.assumed)
+    return Outcome(type=outcome, record=record.id)

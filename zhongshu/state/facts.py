@@ -1,0 +1,133 @@
+"""Facts, and who stands behind them."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    ConfigDict,
+    Field,
+    JsonValue,
+    StringConstraints,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from zhongshu.state.base import Audience, Model, explain
+from zhongshu.state.errors import InputError
+
+MAX_TEXT = 20_000
+MAX_FACT_BYTES = 256 * 1024
+INTERNAL_KINDS = frozenset({"timer", "command", "answer", "action_result"})
+"""Kinds that carry an Order. Only Zhongshu itself makes them."""
+
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00]*$")
+]
+Role = Literal["owner", "member", "agent", "source", "system"]
+
+
+class Principal(Model):
+    """Who is calling, as the entry point established it."""
+
+    role: Role = "owner"
+    name: str = "local"
+    tenant: str | None = None
+    """The only tenant that it may touch; None for the local user."""
+
+
+class Fact(Model):
+    """Something that happened: a message or a tool's event."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    at: datetime
+    sender: Name = "unknown"
+    text: str = Field(default="", max_length=MAX_TEXT)
+    id: Name | None = None
+    tenant: Name | None = None
+    kind: Name = "message"
+    channel: Name = "general"
+    sender_id: Name | None = None
+    reply_to: Name | None = None
+    audience: Audience = Field(default=None, max_length=10_000)
+    direct: bool = Field(default=False, description="Said to the assistant, so its name may be left out.")
+    data: dict[str, JsonValue] = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        given = {k: v for k, v in given.items() if v is not None and (v != "" or k == "text")}
+        missing = [name for name in ("sender", "text") if name not in given]
+        if missing and given.get("kind", "message") == "message":
+            raise ValueError(f"a message needs {' and '.join(missing)}")
+        return given
+
+    @field_validator("audience", mode="before")
+    @classmethod
+    def _split_names(cls, given: Any) -> Any:
+        return [name.strip() for name in given.split(",")] if isinstance(given, str) else given
+
+    @field_validator("text")
+    @classmethod
+    def _drop_nul(cls, text: str) -> str:
+        return text.replace("\x00", "")  # PostgreSQL cannot store it
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        if not 1970 < self.at.year < 2200:
+            raise ValueError(f"the year {self.at.year} is out of range")
+        if self.data and len(self.model_dump_json(include={"data"})) > MAX_FACT_BYTES:
+            raise ValueError(f"data is larger than {MAX_FACT_BYTES // 1024} KB")
+        return self
+
+
+class Order(Model):
+    """What an internal Fact asks for: `item.close` on `it_4k2`, say."""
+
+    verb: str
+    subject: str = ""
+    args: dict[str, Any] = Field(default_factory=dict)
+
+
+class StoredFact(Model):
+    """A Fact with the entry point's stamp on it."""
+
+    id: str
+    tenant: str
+    at: datetime
+    kind: str
+    channel: str
+    sender: str
+    sender_id: str | None = None
+    text: str
+    reply_to: str | None = None
+    audience: Audience = None
+    direct: bool = False
+    data: dict[str, Any] = Field(default_factory=dict)
+    principal: str
+    authority: Role
+    live: bool
+    """False for history, whose follow-ups reach no real channel."""
+    replayed: bool = False
+    """It is judged as of its own time rather than the clock's."""
+
+    @property
+    def order(self) -> Order | None:
+        return Order.model_validate(self.data) if self.kind in INTERNAL_KINDS else None
+
+
+def parse_fact(given: object) -> Fact:
+    """A Fact from a mapping, or an InputError that names each wrong field."""
+    try:
+        return Fact.model_validate(given)
+    except ValidationError as error:
+        raise InputError(explain(error)) from error
+
+
+def chat_fact(at: datetime, sender: str, text: str, fact_id: str | None = None) -> Fact:
+    """A turn of one person's own conversation with the assistant, which nobody else sees."""
+    said = {"id": fact_id, "at": at, "sender": sender, "text": text}
+    return parse_fact(said | {"channel": f"assistant:{sender}"[:200], "direct": True, "audience": [sender]})

@@ -1,0 +1,118 @@
+"""Watch items and concerns: one record, since a watch item keeps its id when it is promoted."""
+
+from datetime import datetime
+from typing import Any, ClassVar, Literal
+
+from zhongshu.state.base import Model
+from zhongshu.state.reading import Act, Candidate
+from zhongshu.state.records import Record
+from zhongshu.state.verdicts import Scores
+
+ItemState = Literal[
+    "watching", "requested", "underway", "blocked", "chased", "reminded", "escalated",
+    "done", "cancelled", "expired", "dismissed",
+]  # fmt: skip
+OPEN_STATES = ("watching", "requested", "underway", "blocked", "chased", "reminded", "escalated")
+NextAction = Literal["promote", "expire", "remind", "ask_date", "nudge", "escalate"]
+
+
+class Item(Record):
+    KIND = "item"
+    PREFIX = "it"
+    UNDONE: ClassVar[dict[str, Any]] = {"state": "dismissed", "next_action": None, "next_at": None}
+
+    state: ItemState
+    goal: str
+    act: Act
+    who: str
+    asker: str | None = None
+    channel: str
+    refs: tuple[str, ...] = ()
+    """Identifiers such as `!318`, by which a tool's event finds it."""
+    due: datetime | None = None
+    assumed: bool = False
+    timed: bool = False
+    scores: Scores
+    pinned: bool = False
+    delegated_by: str | None = None
+    """Who asked the assistant itself to follow it."""
+    owner_asked: bool = False
+    nudges: int = 0
+    next_action: NextAction | None = None
+    next_at: datetime | None = None
+    touched_at: datetime
+    latest: str | None = None
+    latest_act: Act | None = None
+    flag: str | None = None
+    """Why it needs a second look."""
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in OPEN_STATES
+
+    @property
+    def label(self) -> str:
+        return self.goal
+
+    @property
+    def wakes_at(self) -> datetime | None:
+        return self.next_at
+
+    def as_candidate(self) -> Candidate:
+        return Candidate(
+            id=self.id,
+            text=self.goal,
+            act=self.act,
+            who=self.who,
+            asker=self.asker,
+            channel=self.channel,
+            due=self.due,
+            opened_at=self.created_at,
+            touched_at=self.touched_at,
+            latest=self.latest,
+            latest_act=self.latest_act,
+        )
+
+
+class AgendaEntry(Model):
+    item: str
+    kind: Literal["watch", "concern"]
+    goal: str
+    who: str
+    asker: str | None
+    channel: str
+    state: ItemState
+    due: datetime | None
+    assumed: bool
+    overdue: bool
+    priority: float
+    why_now: str
+    close_condition: str
+    promote_condition: str | None
+    expires_at: datetime | None
+    next_action: NextAction | None
+    next_at: datetime | None
+    live: bool
+    flag: str | None
+
+
+class RecentDecision(Model):
+    fact: str
+    at: datetime
+    outcomes: tuple[str, ...]
+    reason: str
+
+
+class Agenda(Model):
+    focus_queue: tuple[AgendaEntry, ...]
+    watch_items: tuple[AgendaEntry, ...]
+    concern_refs: tuple[AgendaEntry, ...]
+    recent_decisions: tuple[RecentDecision, ...]
+
+
+class Workspace(Model):
+    """A summary of what the whole tenant may see. It is derived, and nothing is ever written from it."""
+
+    open_items: int = 0
+    working_summary: tuple[str, ...] = ()
+    attention_watchlist: tuple[str, ...] = ()

@@ -1,0 +1,57 @@
+"""What perception makes of a Fact."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from zhongshu.state.base import Model
+from zhongshu.state.reading import LABEL_OF, Act, Label
+
+SignalType = Literal[
+    "delegation", "promise", "reply", "blocker", "risk", "completion",
+    "absence", "preference", "work_state", "decision", "request",
+]  # fmt: skip
+ReaderName = Literal["local", "model", "rule", "none"]
+
+TYPE_OF: dict[Act, SignalType] = {
+    "chat": "reply",
+    "pref": "preference", "state": "work_state", "away": "absence",
+    "promise": "promise", "ask": "delegation", "delegate": "delegation", "remind": "delegation",
+    "risk": "risk",
+    "accept": "reply", "progress": "reply", "block": "blocker", "redate": "reply", "chase": "reply",
+    "handover": "reply",
+    "done": "completion", "cancel": "completion",
+    "query": "request", "lookup": "request", "relay": "request", "escalate": "request",
+    "note": "decision", "decide": "decision",
+}  # fmt: skip
+
+
+class Signal(Model):
+    type: SignalType
+    act: Act
+    text: str
+    confidence: float = 1.0
+    item: str | None = None
+    who: str | None = None
+    due: datetime | None = None
+    assumed: bool = False
+    timed: bool = False
+    refs: tuple[str, ...] = ()
+    away_until: date | None = None
+    repeats: bool = False
+
+    @property
+    def label(self) -> Label:
+        return LABEL_OF[self.act]
+
+
+class Perception(Model):
+    signals: tuple[Signal, ...] = ()
+    due: datetime | None = None
+    """The deadline or future time that the text names, whatever its signals."""
+    confidence: float = 1.0
+    reader: ReaderName = "rule"
+    degraded: bool = False
+    unread: bool = False
+    """It is in a language that the local reader does not know, and no model read it."""
+    orphan: bool = False
+    tokens: int = 0
