@@ -1,0 +1,67 @@
+"""The append-only Facts, and the queue of those not yet judged."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import sqlalchemy as sa
+
+from zhongshu.memory_store.records import Tx, where
+from zhongshu.memory_store.tables.core import facts, pending
+from zhongshu.state.base import zone_name, zone_named
+from zhongshu.state.errors import InputError
+from zhongshu.state.facts import StoredFact
+
+PARKED_AFTER = 3
+_PAGE = 500
+_AFTER = (
+    sa.select(facts)
+    .where(where(facts), facts.c.seq > sa.bindparam("_seq"))
+    .order_by(facts.c.seq)
+    .limit(_PAGE)
+)
+_BEFORE = (
+    sa.select(facts)
+    .where(where(facts), facts.c.seq < sa.bindparam("_seq"))
+    .order_by(facts.c.seq.desc())
+    .limit(_PAGE)
+)
+_WAITING = sa.select(pending.c.tenant, pending.c.fact).where(pending.c.failures < PARKED_AFTER)
+
+
+def fact_from(row: sa.Row[Any]) -> StoredFact:
+    return StoredFact.model_validate(row._asdict() | {"at": row.at.astimezone(zone_named(row.zone))})
+
+
+def get(tx: Tx, fact_id: str) -> StoredFact | None:
+    row = tx.rows(facts, id=fact_id).first()
+    return fact_from(row) if row else None
+
+
+def append(tx: Tx, fact: StoredFact) -> bool:
+    """Store and queue it. False if it was already there."""
+    if held := get(tx, fact.id):
+        if (held.sender, held.text) != (fact.sender, fact.text):
+            raise InputError(f"the id {fact.id!r} already belongs to a different Fact in {tx.tenant!r}")
+        return False
+    key = tx.insert(facts, **dict(fact), zone=zone_name(fact.at)).inserted_primary_key
+    tx.insert(pending, fact=fact.id, seq=key and key[0], failures=0, error=None)
+    return True
+
+
+def scan(tx: Tx, *, newest_first: bool = False) -> Iterator[StoredFact]:
+    """Every Fact in the order stored, a page in memory at a time."""
+    statement, seq = (_BEFORE, 2**62) if newest_first else (_AFTER, 0)
+    while rows := tx.run(statement, seq=seq).all():
+        yield from map(fact_from, rows)
+        seq = rows[-1].seq
+
+
+def unjudged(tx: Tx, *, every_tenant: bool = False) -> list[tuple[str, str]]:
+    """(tenant, id) of each Fact that waits for a verdict and is not parked, oldest first."""
+    statement = _WAITING if every_tenant else _WAITING.where(where(pending))
+    return [(row.tenant, row.fact) for row in tx.run(statement.order_by(pending.c.seq))]
+
+
+def note_failure(tx: Tx, fact_id: str, error: str) -> None:
+    failed = pending.update().where(where(pending, "fact"))
+    tx.run(failed.values(failures=pending.c.failures + 1, error=error), fact=fact_id)

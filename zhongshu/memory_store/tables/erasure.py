@@ -1,0 +1,1 @@
+"""What remains of what was erased."""

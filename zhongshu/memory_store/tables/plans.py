@@ -1,0 +1,1 @@
+"""Plans, their needs and their gaps."""

@@ -1,0 +1,1 @@
+"""The search index. It can be rebuilt."""

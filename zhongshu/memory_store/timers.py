@@ -1,0 +1,37 @@
+"""Timers that are due. `Tx.save` sets and clears them."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from zhongshu.memory_store.records import Tx, where
+from zhongshu.memory_store.tables.core import timers
+
+
+class Timer(NamedTuple):
+    subject: str
+    verb: str
+    version: int
+    due: datetime
+    live: bool
+
+    @property
+    def is_delivery(self) -> bool:
+        """An outbox row is due. Every other timer fires as a Fact."""
+        return self.verb == "action.wake"
+
+
+_IS_DUE = timers.c.due <= sa.bindparam("_now")
+_DUE = (
+    sa.select(*timers.c[Timer._fields]).where(where(timers), _IS_DUE).order_by(timers.c.due, timers.c.subject)
+)
+_TENANTS = sa.select(timers.c.tenant).where(_IS_DUE).distinct()
+
+
+def due(tx: Tx, now: datetime) -> list[Timer]:
+    return [Timer._make(row) for row in tx.run(_DUE, now=now)]
+
+
+def tenants_due(tx: Tx, now: datetime) -> list[str]:
+    return list(tx.run(_TENANTS, now=now).scalars())

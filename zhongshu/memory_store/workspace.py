@@ -1,0 +1,40 @@
+"""The Workspace: a cache that a commit drops whenever an item changes."""
+
+import sqlalchemy as sa
+
+from zhongshu.memory_store.context import OPEN
+from zhongshu.memory_store.records import Tx
+from zhongshu.memory_store.tables.core import items, workspaces
+from zhongshu.policy.text import clip
+from zhongshu.state.items import Workspace
+
+_SHOWN = 10
+_PUBLIC = sa.and_(OPEN, items.c.audience.is_(None))
+_COUNT = sa.select(sa.func.count()).select_from(items).where(_PUBLIC)
+_FIRST = (
+    sa.select(*items.c["who", "goal", "state"])
+    .where(_PUBLIC)
+    .order_by(items.c.pinned.desc(), items.c.due.asc().nulls_last())
+    .limit(2 * _SHOWN)
+)
+
+
+def load(tx: Tx) -> Workspace | None:
+    row = tx.rows(workspaces).first()
+    return Workspace.model_validate(row.body) if row else None
+
+
+def derive(tx: Tx) -> Workspace:
+    lines = [(row.state == "watching", f"{row.who}: {clip(row.goal, 60)}") for row in tx.run(_FIRST)]
+    return Workspace(
+        open_items=tx.run(_COUNT).scalar_one(),
+        working_summary=tuple(line for watching, line in lines if not watching)[:_SHOWN],
+        attention_watchlist=tuple(line for watching, line in lines if watching)[:_SHOWN],
+    )
+
+
+def refresh(tx: Tx) -> Workspace:
+    workspace = derive(tx)
+    tx.delete(workspaces)
+    tx.insert(workspaces, body=workspace.model_dump())
+    return workspace
