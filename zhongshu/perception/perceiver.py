@@ -1,0 +1,73 @@
+"""Which reader reads a Fact: a rule, the local reader, or the chat model where it pays."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from zhongshu.perception import signals
+from zhongshu.perception.deadlines import find_deadline
+from zhongshu.perception.local import language_of
+from zhongshu.policy.hours import calendar_of
+from zhongshu.state.base import zone_name
+from zhongshu.state.cases import Case
+from zhongshu.state.errors import ModelError
+from zhongshu.state.ports import Reader
+from zhongshu.state.reading import ASSISTANT_NAMES, LABEL_OF, Reading, Scene
+from zhongshu.state.signals import Perception, ReaderName
+
+if TYPE_CHECKING:
+    from zhongshu.perception.chat_model import ChatModel
+
+SURE_ENOUGH = 0.93
+HIGH_STAKES = ("close", "escalate")
+
+
+def wants_model(local: Reading | None) -> bool:
+    return local is None or any(
+        part.confidence < SURE_ENOUGH or LABEL_OF[part.act] in HIGH_STAKES for part in local.parts
+    )
+
+
+@dataclass(frozen=True)
+class Perceiver:
+    reader: Reader
+    model: "ChatModel | None" = None
+
+    def perceive(self, case: Case, *, may_spend: bool = True) -> Perception:
+        fact = case.fact
+        if fact.order or fact.sender.casefold() in ASSISTANT_NAMES:
+            return Perception()
+        if fact.kind != "message":
+            return Perception(signals=signals.from_event(fact))
+        if not fact.text.strip():
+            return Perception()
+        calendar = calendar_of(case.tenant, zone_name(fact.at))
+        named = find_deadline(fact.text, fact.at, calendar)
+        reading = None if language_of(fact.text) == "other" else self.reader.read(case.scene)
+        reader: ReaderName = "local" if reading else "none"
+        tokens, degraded = 0, False
+        if self.model and wants_model(reading):
+            better, tokens = _ask(self.model, case.scene, reading) if may_spend else (None, 0)
+            reading, reader, degraded = better or reading, "model" if better else reader, better is None
+        return Perception(
+            signals=signals.from_reading(fact, reading, named, calendar) if reading else (),
+            due=named.at if named else None,
+            confidence=min(part.confidence for part in reading.parts) if reading else 0.0,
+            reader=reader,
+            degraded=degraded,
+            unread=reading is None,
+            orphan=bool(reading and reading.orphan),
+            tokens=tokens,
+        )
+
+
+def _ask(model: "ChatModel", scene: Scene, local: Reading | None) -> tuple[Reading | None, int]:
+    """The model's reading, or None if it gave no usable one, and the tokens that it cost."""
+    from zhongshu.perception import model_reader
+
+    items, tokens = model_reader.shortlist(scene, local), 0
+    try:
+        answer = model.ask(model_reader.prompt(scene, items), as_json=True)
+        tokens = answer.tokens
+        return model_reader.reading_of(answer, scene, items, local), tokens
+    except ModelError:
+        return None, tokens
