@@ -1,0 +1,112 @@
+"""Replies, relays, escalations, and the owner's answers to them."""
+
+import json
+from typing import Any
+
+from zhongshu.nodes import cards, recall
+from zhongshu.nodes.action import schedules
+from zhongshu.nodes.env import Job, OrderHandler, RulingHandler
+from zhongshu.policy import messages, queries, wording
+from zhongshu.policy.audience import may_see
+from zhongshu.policy.text import clip, is_addressed, without_vocative, yes_or_no
+from zhongshu.state.actions import Action
+from zhongshu.state.cases import Plan, Ruling
+from zhongshu.state.errors import RefusedError
+from zhongshu.state.facts import Order
+from zhongshu.state.items import OPEN_STATES, Item
+from zhongshu.state.verdicts import Outcome
+
+
+def act(job: Job, ruling: Ruling) -> Plan:
+    case, binding = job.case, ruling.bound
+    plan = Plan(outcomes=[Outcome(type="direct_action")])
+    if binding.signal.repeats:
+        return plan + schedules.from_chat(job, ruling)
+    if job.answer is not None:
+        return plan + messages.reply(case, job.answer)
+    if binding.signal.act == "relay" and not case.tenant.same_person(binding.who, case.fact.sender):
+        relayed = relay(job, binding.who, without_vocative(binding.signal.text))
+        line = "relay_sent" if case.tenant.is_owner(binding.who) else "relay_waits"
+        said = wording.say(case.language, line, who=binding.who, owner=case.owner)
+        return plan + relayed + messages.reply(case, said)
+    return plan + messages.reply(case, _plain_answer(job, ruling))
+
+
+def relay(job: Job, to: str, text: str) -> Plan:
+    case = job.case
+    return messages.message(
+        case, "relay", to, wording.say(case.language, "relay", sender=case.fact.sender, text=text)
+    )
+
+
+def _plain_answer(job: Job, ruling: Ruling) -> str:
+    """What can be answered with no model, from what everyone in the conversation may see."""
+    case, signal = job.case, ruling.bound.signal
+    if signal.act == "query":
+        items = job.tx.find(Item, state=OPEN_STATES)
+        return queries.answer(
+            case, [i for i in items if may_see(case.tenant, case.fact.audience, i.audience)]
+        )
+    if found := recall.entries(job.env, job.tx, case.fact.audience, without_vocative(signal.text), 3):
+        return "\n".join([wording.say(case.language, "recalled"), *(f"· {e.conclusion}" for e in found)])
+    return wording.say(case.language, "cannot")
+
+
+def escalate(job: Job, ruling: Ruling) -> Plan:
+    """Do nothing of what was asked, and put it before the owner. `doubt` names an exhausted budget."""
+    case, fact, budget = job.case, job.case.fact, ruling.doubt
+    text = clip(without_vocative(fact.text), 300)
+    # Asking the assistant for what only the owner can grant is asking the owner.
+    audience = fact.audience and tuple(dict.fromkeys((*fact.audience, case.owner)))
+    said = wording.say(
+        case.language, "out_of_budget" if budget else "beyond", sender=fact.sender, text=text, budget=budget
+    )
+    asked = {"asker": fact.sender, "text": text} if fact.kind == "message" and not budget else {}
+    card = messages.card(
+        case, ruling.key, "review", "review.answer", said, audience=audience, urgent=True, payload=asked
+    )
+    plan = Plan.of("escalate", card)
+    if not (case.by_owner and fact.kind == "message"):
+        plan += messages.message(case, "escalation", case.owner, said, audience=audience)
+    if is_addressed(fact):
+        line = "gave_up" if budget else "not_mine" if case.by_owner else "passed_on"
+        plan += messages.reply(case, wording.say(case.language, line, owner=case.owner))
+    return plan
+
+
+def answer_review(job: Job, order: Order) -> Plan:
+    """A review carries out nothing. Whoever asked hears what the owner said."""
+    card, given, plan = cards.settle(job, order)
+    asker = card.payload.get("asker")
+    if asker is None or job.case.tenant.is_owner(asker):
+        return plan
+    line = {"approve": "owner_agreed", "reject": "owner_declined"}.get(given.type, "owner_said")
+    owner = job.case.owner_in(card.language)
+    text = wording.say(card.language, line, owner=owner, text=clip(card.payload["text"]), answer=given.text)
+    return plan + messages.message(job.case, "report", asker, text, about=card, confirmed=True)
+
+
+def answer_action(job: Job, order: Order) -> Plan:
+    card, given, plan = cards.settle(job, order)
+    case, action = job.case, job.tx.need(Action, card.subject or "")
+    go = yes_or_no(given.text or "") if given.type == "respond" else given.type != "reject"
+    if go is None:
+        raise RefusedError(f"{card.id} takes yes or no; to change its words, approve it with an edit")
+    if not go:
+        return plan + Plan.of("record_only", case.revise(action, status="rejected"))
+    edits: dict[str, Any] = {}
+    if given.type == "edit" and action.type == "tool":
+        if given.args is None:
+            raise RefusedError("a tool call is edited by giving its arguments as a JSON object")
+        edits = {"args": given.args, "text": json.dumps(given.args, ensure_ascii=False)}
+    elif given.type == "edit":
+        edits = {"text": given.text or action.text}
+    queued = case.revise(action, status="queued", **edits)
+    return plan + Plan.of("direct_action", messages.timed(case.tenant, queued, case.now))
+
+
+RULINGS: dict[str, RulingHandler] = {"direct_action": act, "escalate": escalate}
+ORDERS: dict[str, OrderHandler] = {
+    "action.answer": answer_action,
+    "review.answer": answer_review,
+}

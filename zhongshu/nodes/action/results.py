@@ -1,0 +1,80 @@
+"""What the outbox reports back: an action's result, or a backlog to fold into one digest."""
+
+from datetime import timedelta
+
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.policy import messages, wording
+from zhongshu.policy.audience import narrowest
+from zhongshu.policy.text import clip
+from zhongshu.state.actions import Action, Delivery
+from zhongshu.state.cases import Plan
+from zhongshu.state.errors import RefusedError
+from zhongshu.state.facts import Order
+from zhongshu.state.records import Link
+
+MAX_ATTEMPTS = 6
+
+
+def result(job: Job, order: Order) -> Plan:
+    case, action = job.case, job.tx.need(Action, order.subject)
+    delivery = Delivery.model_validate(order.args)
+    if action.status not in ("queued", "sending"):
+        raise RefusedError(f"{action.id} is already {action.status}")
+    if action.status == "queued":  # it was never claimed: the local outbox, or a wait
+        action = messages.marked_late(case.tenant, action, case.now)
+    if delivery.status == "retry" and action.attempts < MAX_ATTEMPTS:
+        wait = timedelta(seconds=delivery.retry_after or 30 * 2**action.attempts)
+        again = case.revise(action, status="queued", result=delivery.detail)
+        return Plan(
+            [messages.timed(case.tenant, again, case.now + wait)], reasons=[f"{action.id} will be retried"]
+        )
+    status = "failed" if delivery.status == "retry" else delivery.status
+    done = case.revise(action, status=status, result=delivery.detail, at=case.now)
+    plan = Plan([done], reasons=[f"{action.type} to {action.to}: {status}"])
+    if status in ("failed", "unknown"):
+        text = wording.say(
+            action.language, status, to=action.to, text=clip(action.text), detail=delivery.detail
+        )
+        card = messages.card(case, "result", "review", "review.answer", text, action)
+        return plan + Plan([card], [Link.between(card, "caused_by", action)])
+    if status == "sent" and action.type == "tool" and action.asker:
+        text = wording.say(action.language, "tool_done", tool=action.to, result=clip(delivery.detail, 500))
+        return plan + messages.message(
+            case,
+            "reply",
+            action.asker,
+            text,
+            about=action,
+            confirmed=True,
+            routine=False,
+            channel=action.channel,
+        )
+    return plan
+
+
+def digest(job: Job, order: Order) -> Plan:
+    case = job.case
+    missed = sorted(job.tx.find(Action, id=tuple(order.args["actions"]), status="queued"), key=lambda a: a.at)
+    if not missed:
+        raise RefusedError("the backlog has been sent already")
+    first = missed[0]
+    lines = [wording.say(first.language, "digest", count=len(missed)), *(f"· {a.text}" for a in missed)]
+    audience = narrowest(case.tenant, (action.audience for action in missed))
+    routine = all(action.routine for action in missed)
+    plan = messages.message(
+        case,
+        "digest",
+        first.to,
+        "\n".join(lines),
+        about=first,
+        confirmed=True,
+        routine=routine,
+        audience=audience,
+        late=True,
+    )
+    plan.links += [Link.between(plan.records[0], "caused_by", action) for action in missed]
+    folded = Plan([case.revise(action, status="digested") for action in missed])
+    return plan + folded + Plan(reasons=[f"{len(missed)} missed messages go out as one"])
+
+
+ORDERS: dict[str, OrderHandler] = {"action.result": result, "action.digest": digest}

@@ -1,0 +1,64 @@
+"""Recurring reminders that the owner sets."""
+
+from typing import Any
+
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.perception.deadlines import find_recurrence
+from zhongshu.policy import messages, wording
+from zhongshu.policy.recurrence import next_time
+from zhongshu.policy.text import without_vocative
+from zhongshu.state.actions import Schedule
+from zhongshu.state.cases import Case, Plan, Ruling
+from zhongshu.state.errors import RefusedError
+from zhongshu.state.facts import Order
+
+
+def _started(case: Case, key: object, text: str, to: str, when: str) -> Schedule:
+    repeats = find_recurrence(when, case.fact.at)
+    if repeats is None:
+        raise RefusedError(f"cannot tell how {when!r} repeats; try 'every Friday at 4pm' or '每个工作日九点'")
+    rule: dict[str, Any] = {"rule": repeats.rule, "working_days_only": repeats.working_days_only}
+    schedule = case.new(Schedule, key, text=text, to=to, next_at=repeats.start_after(case.fact.at), **rule)
+    return schedule.model_copy(update={"next_at": next_time(case.tenant, schedule, case.fact.at)})
+
+
+def from_chat(job: Job, ruling: Ruling) -> Plan:
+    case, signal = job.case, ruling.bound.signal
+    schedule = _started(case, ruling.key, without_vocative(signal.text), ruling.bound.who, signal.text)
+    first = wording.when(case.language, schedule.next_at)
+    return Plan([schedule]) + messages.reply(case, wording.say(case.language, "scheduled", due=first))
+
+
+def add(job: Job, order: Order) -> Plan:
+    schedule = _started(
+        job.case, "", order.args["text"], order.args["to"] or job.case.owner, order.args["when"]
+    )
+    return Plan.of("record_only", schedule, "the owner set a schedule")
+
+
+def stop(job: Job, order: Order) -> Plan:
+    schedule = job.tx.need(Schedule, order.subject)
+    if schedule.next_at is None:
+        raise RefusedError(f"{schedule.id} has already stopped")
+    return Plan.of("record_only", job.case.revise(schedule, next_at=None), "the owner stopped the schedule")
+
+
+def wake(job: Job, order: Order) -> Plan:
+    """However many times were missed, it fires once and moves to the first time still ahead."""
+    case, schedule = job.case, job.tx.need(Schedule, order.subject)
+    text = wording.say(schedule.language, "reminder", goal=schedule.text)
+    sent = messages.message(
+        case,
+        "reminder",
+        schedule.to,
+        text,
+        about=schedule,
+        confirmed=True,
+        routine=False,
+        meant_for=schedule.next_at,
+    )
+    after = case.revise(schedule, next_at=next_time(case.tenant, schedule, case.now))
+    return Plan.of("direct_action", after, "the owner's schedule is due") + sent
+
+
+ORDERS: dict[str, OrderHandler] = {"schedule.add": add, "schedule.stop": stop, "schedule.wake": wake}

@@ -1,0 +1,5 @@
+"""The owner's attention: which cards interrupt, and the daily digest. The action node carries it."""
+
+from zhongshu.nodes.env import Duties
+
+DUTIES = Duties()

@@ -1,0 +1,81 @@
+"""What happens when an item's timer fires."""
+
+from datetime import datetime, time
+
+from zhongshu.nodes import cards
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.policy import items, messages, wording
+from zhongshu.policy.audience import may_see
+from zhongshu.policy.hours import working_days_later
+from zhongshu.state.actions import ActionType, Permission
+from zhongshu.state.base import zone_named
+from zhongshu.state.cases import Plan
+from zhongshu.state.facts import Order
+from zhongshu.state.items import Item
+from zhongshu.state.people import WorkState
+from zhongshu.state.records import Link
+
+
+def wake(job: Job, order: Order) -> Plan:
+    case, item = job.case, job.tx.need(Item, order.subject)
+    if item.next_action in ("nudge", "ask_date") and (back := _back_from_leave(job, item)):
+        return Plan.of("advance_concern", case.revise(item, next_at=back), f"{item.who} is away")
+    after = items.climbed(case, item)
+    match item.next_action:
+        case "promote":
+            return Plan.of("create_concern", after, "the watch item's time has come with no news")
+        case "remind":
+            line = "reminder_from" if item.asker else "reminder"
+            sent = _send(job, item, "reminder", item.who, wording.about(item, line), routine=not item.timed)
+            return Plan.of("advance_concern", after, "the reminder is due") + sent
+        case "ask_date":
+            sent = _send(job, item, "question", item.who, wording.about(item, "ask_date"))
+            return Plan.of("advance_concern", after, "its date was only assumed: asking, not chasing") + sent
+        case "nudge":
+            why = (
+                "still no answer" if item.nudges else "the deadline passed" if item.due else "days of silence"
+            )
+            plan = Plan.of("advance_concern", after, f"{why}: nudging {item.who}")
+            plan += cards.call_off(job, item, "a later nudge replaced it", only_actions=True)
+            return plan + _send(job, item, "nudge", item.who, wording.nudge(item))
+        case "escalate":
+            return Plan.of("escalate", after, "two nudges fell due with no result") + _escalate(job, item)
+    return Plan.of("close_concern", after, "it expired with no further news")
+
+
+def _back_from_leave(job: Job, item: Item) -> datetime | None:
+    state = job.tx.get(WorkState, WorkState.id_of(item.who))
+    zone = zone_named(item.zone)
+    if state is None or state.away_until is None or state.away_until < job.case.now.astimezone(zone).date():
+        return None
+    return working_days_later(
+        job.case.tenant, item.zone, datetime.combine(state.away_until, time(10), zone), 1
+    )
+
+
+def _send(job: Job, item: Item, kind: ActionType, to: str, text: str, *, routine: bool = True) -> Plan:
+    return messages.message(
+        job.case,
+        kind,
+        to,
+        text,
+        about=item,
+        permissions=job.tx.find(Permission),
+        routine=routine,
+        meant_for=item.next_at,
+    )
+
+
+def _escalate(job: Job, item: Item) -> Plan:
+    case = job.case
+    owner, text = case.owner_in(item.language), wording.about(item, "stuck")
+    plan = cards.call_off(job, item, "it went to the owner instead", only_actions=True)
+    if not may_see(case.tenant, (owner,), item.audience):
+        # The owner was not in that conversation, so it goes to whoever was waiting.
+        return plan + _send(job, item, "report", item.asker or item.who, text)
+    card = messages.card(case, "stuck", "review", "review.answer", text, item, item=item.id)
+    plan += Plan([card], [Link.between(card, "caused_by", item)])
+    return plan + _send(job, item, "escalation", owner, text)
+
+
+ORDERS: dict[str, OrderHandler] = {"item.wake": wake}

@@ -1,0 +1,92 @@
+"""What the owner can do to an item by hand."""
+
+from datetime import datetime
+from typing import Any
+
+from zhongshu.nodes import cards
+from zhongshu.nodes.concern.tracking import close_item
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.policy import binding, items
+from zhongshu.policy.text import yes_or_no
+from zhongshu.state.cases import Plan
+from zhongshu.state.errors import RefusedError
+from zhongshu.state.facts import Order
+from zhongshu.state.items import Item
+
+
+def _open_item(job: Job, item_id: str) -> Item:
+    item = job.tx.need(Item, item_id)
+    if not item.is_open:
+        raise RefusedError(f"{item.id} is already {item.state}; `undo {item.id}` reopens it")
+    return item
+
+
+def _restart(job: Job, item: Item, reason: str, *, at: datetime | None = None, **fields: Any) -> Plan:
+    """Change an item's terms. The owner's attention also promotes a watch item."""
+    case, promoted = job.case, item.state == "watching"
+    state = "requested" if item.state in ("watching", "chased", "escalated", "reminded") else item.state
+    after = items.restarted(case, case.revise(item, state=state, flag=None, **fields), case.now)
+    after = after.model_copy(update={"next_at": at}) if at else after
+    plan = Plan.of("create_concern" if promoted else "advance_concern", after, reason)
+    return plan + cards.call_off(job, item, reason)
+
+
+def close(job: Job, order: Order) -> Plan:
+    state = order.args["state"]
+    return close_item(job, _open_item(job, order.subject), state) + Plan(
+        reasons=[f"the owner marked it {state}"]
+    )
+
+
+def snooze(job: Job, order: Order) -> Plan:
+    until = datetime.fromisoformat(order.args["until"])
+    return _restart(job, _open_item(job, order.subject), "the owner snoozed it", at=until)
+
+
+def reschedule(job: Job, order: Order) -> Plan:
+    due, item = datetime.fromisoformat(order.args["due"]), _open_item(job, order.subject)
+    terms = {"due": due, "assumed": order.args["assumed"], "timed": order.args["timed"]}
+    return _restart(job, item, "the owner moved the date", **terms)
+
+
+def reassign(job: Job, order: Order) -> Plan:
+    item, who = _open_item(job, order.subject), binding.resolve(job.case, order.args["who"])
+    return _restart(job, item, f"the owner gave it to {who}", who=who)
+
+
+def adopt(job: Job, order: Order) -> Plan:
+    item, now = _open_item(job, order.subject), job.case.now
+    overdue = item.due is not None and item.due <= now
+    return _restart(job, item, "the owner adopted it", at=now if overdue else None, live=True)
+
+
+def pin(job: Job, order: Order) -> Plan:
+    pinned = order.args["pinned"]
+    after = job.case.revise(_open_item(job, order.subject), pinned=pinned)
+    return Plan.of("advance_concern", after, "the owner pinned it" if pinned else "the owner unpinned it")
+
+
+def answer(job: Job, order: Order) -> Plan:
+    """The owner's yes or no to "is it done?", "drop it?" or "move it?"."""
+    card, given, plan = cards.settle(job, order)
+    yes = yes_or_no(given.text or "") if given.type in ("respond", "edit") else given.type == "approve"
+    if yes is None:
+        raise RefusedError(f"{card.id} takes yes or no: {card.summary}")
+    if not yes:
+        return plan
+    item, doubt = _open_item(job, card.item or ""), card.payload["doubt"]
+    moved = Order(verb="item.reschedule", subject=item.id, args=card.payload)
+    effect = reschedule(job, moved) if doubt == "date" else close_item(job, item, doubt)
+    effect.records = [record for record in effect.records if record.id != card.id]
+    return plan + effect
+
+
+ORDERS: dict[str, OrderHandler] = {
+    "item.close": close,
+    "item.snooze": snooze,
+    "item.reschedule": reschedule,
+    "item.reassign": reassign,
+    "item.adopt": adopt,
+    "item.pin": pin,
+    "item.answer": answer,
+}

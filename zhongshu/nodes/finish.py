@@ -1,0 +1,32 @@
+"""The finish node: it refreshes the Workspace, and in a chat gives the replies."""
+
+from langchain_core.messages import AIMessage, AnyMessage
+
+from zhongshu.memory_store import verdicts, workspace
+from zhongshu.nodes.env import Env
+from zhongshu.state.graph import State
+
+
+def finish(env: Env, state: State) -> State:
+    judged = state.get("judged", [])
+    for tenant in dict.fromkeys(tenant for tenant, _ in judged):
+        with env.store.read(tenant) as tx:
+            stale = workspace.load(tx) is None
+        if stale:
+            with env.store.write(tenant) as tx:
+                workspace.refresh(tx)
+        if env.flush:
+            env.flush(tenant)
+    if not state.get("heard"):
+        return {}
+    return {"messages": [reply for tenant, fact_id in judged for reply in _replies(env, tenant, fact_id)]}
+
+
+def _replies(env: Env, tenant: str, fact_id: str) -> list[AnyMessage]:
+    with env.store.read(tenant) as tx:
+        verdict = verdicts.get(tx, fact_id)
+    actions = verdict.actions if verdict else ()
+    # The action's id makes the message the same one however often this runs.
+    said = [(a.id, a.text) for a in actions if a.type == "reply"]
+    said += [(a.id, f"{a.to}: {a.result}") for a in actions if a.type == "tool" and a.status == "sent"]
+    return [AIMessage(text, id=action_id, name="zhongshu") for action_id, text in said]

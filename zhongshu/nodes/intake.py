@@ -1,0 +1,105 @@
+"""Storing a Fact, and loading all that is needed to judge it."""
+
+import uuid
+from collections.abc import Iterable
+from datetime import datetime
+
+from zhongshu.memory_store import context, facts
+from zhongshu.memory_store.records import Tx
+from zhongshu.nodes.env import Env
+from zhongshu.policy import stamping
+from zhongshu.policy.audience import may_see
+from zhongshu.policy.text import conversation_language, refs_of
+from zhongshu.state.base import Audience
+from zhongshu.state.cases import Case
+from zhongshu.state.facts import Fact, Order, Principal, StoredFact
+from zhongshu.state.items import Item
+from zhongshu.state.reading import Scene, Turn
+
+SYSTEM = Principal(role="system", name="zhongshu")
+
+
+def accept(env: Env, fact: Fact, *, live: bool = True, replayed: bool = False) -> StoredFact:
+    """Stamp and store it. When this returns, the Fact survives a crash."""
+    with env.store.write(stamping.tenant_of(fact, env.principal, env.tenant)) as tx:
+        tenant = env.stored_tenant(tx)
+        stored = stamping.stamp(fact, env.principal, tenant, env.zone_for(tenant), live=live)
+        stored = stored.model_copy(update={"replayed": replayed})
+        facts.append(tx, stored)
+    return stored
+
+
+def accept_order(
+    env: Env,
+    tenant_name: str,
+    kind: str,
+    order: Order,
+    *,
+    fact_id: str | None = None,
+    principal: Principal | None = None,
+    replayed_at: datetime | None = None,
+) -> StoredFact:
+    """Store a command, answer, timer or result. It is as private as the record that it is about."""
+    with env.store.write(tenant_name) as tx:
+        tenant = env.stored_tenant(tx)
+        at = (replayed_at or env.clock()).astimezone(env.zone_for(tenant))
+        fact_id = fact_id or f"{kind}:{uuid.uuid4().hex[:16]}"
+        stored = stamping.internal_fact(tenant, fact_id, kind, order, at, principal or env.principal)
+        subject = tx.any_record(order.subject) or facts.get(tx, order.subject)
+        about = {"audience": subject and subject.audience, "replayed": replayed_at is not None}
+        stored = stored.model_copy(update=about)
+        facts.append(tx, stored)
+    return stored
+
+
+def case_of(env: Env, tx: Tx, fact: StoredFact) -> Case:
+    tenant, order = env.tenant_in(tx), fact.order
+    message = Turn(id=fact.id, at=fact.at, channel=fact.channel, sender=fact.sender, text=fact.text)
+    aliases = {name.casefold(): name for name in tenant.owners} | context.known_names(tx)
+    case = Case(
+        fact=fact,
+        tenant=tenant,
+        now=fact.at if fact.replayed else env.clock().astimezone(fact.at.tzinfo),
+        language=conversation_language(str(order.args.get("text") or ""), tenant.owners[0])
+        if order
+        else "en",
+        scene=Scene(message=message),
+        aliases=aliases,
+    )
+    return case if order else _with_scene(tx, case)
+
+
+def _with_scene(tx: Tx, case: Case) -> Case:
+    fact, tenant = case.fact, case.tenant
+
+    def shared(audience: Audience) -> bool:
+        return may_see(tenant, fact.audience, audience)
+
+    turns = [turn for turn, audience in context.session(tx, fact.channel) if shared(audience)]
+    replied_to = context.turn(tx, fact.reply_to) if fact.reply_to else None
+    quoted = replied_to[0] if replied_to and shared(replied_to[1]) else None
+    nearest = context.nearest_items(tx, fact) if fact.kind == "message" else []
+    named = context.items_naming(tx, refs_of(fact))
+    if quoted and quoted.item and (item := tx.get(Item, quoted.item)) and item.is_open:
+        named.append(item)
+    scene = Scene(
+        message=case.scene.message,
+        quoted=quoted,
+        turns=tuple(turns),
+        people=tuple(dict.fromkeys(case.aliases.values())),
+        owners=tenant.owners,
+        lessons=tuple(lesson.as_lesson() for lesson in context.lessons(tx) if shared(lesson.audience)),
+        direct=fact.direct,
+    )
+    language = conversation_language(fact.text, *(turn.text for turn in reversed(turns)), fact.sender)
+    loaded = {"scene": scene, "language": language, "more_items": len(nearest) > context.CANDIDATES}
+    return with_items(case.model_copy(update=loaded), [*named, *nearest])
+
+
+def with_items(case: Case, items: Iterable[Item]) -> Case:
+    """The case with these as its candidates. People can speak only of items that they may see."""
+    fact = case.fact
+    seen = (i for i in items if fact.kind != "message" or may_see(case.tenant, (fact.sender,), i.audience))
+    chosen = dict(list({item.id: item for item in seen}.items())[: context.CANDIDATES])
+    scene = case.scene.model_copy(update={"items": tuple(item.as_candidate() for item in chosen.values())})
+    return case.model_copy(update={"items": chosen, "scene": scene})

@@ -1,0 +1,47 @@
+"""perceive → bind → score → adjudicate: the four nodes that read a Fact and write nothing."""
+
+from dataclasses import replace
+
+from zhongshu.nodes import ledger, memory
+from zhongshu.nodes.env import Env, Job
+from zhongshu.policy import adjudication, binding, scoring
+from zhongshu.state.cases import Case
+from zhongshu.state.graph import State
+from zhongshu.state.signals import Signal
+
+
+def perceive(env: Env, case: Case, state: State) -> State:
+    if given := state.get("given"):
+        return {"perception": given}
+    perception = env.perceiver().perceive(case, may_spend=bool(env.model()) and env.may_spend(case.tenant))
+    env.spend(case.tenant, perception.tokens)
+    spent = state["spent"]
+    return {"perception": perception, "spent": replace(spent, tokens=spent.tokens + perception.tokens)}
+
+
+def bind(env: Env, case: Case, state: State) -> State:
+    return {"bindings": binding.bind(case, (_placed(env, case, s) for s in state["perception"].signals))}
+
+
+def _placed(env: Env, case: Case, signal: Signal) -> Signal:
+    """A conclusion goes where its subject already is, so that one subject never gets two cards."""
+    if signal.label != "remember":
+        return signal
+    with env.store.read(case.fact.tenant) as tx:
+        job = Job(env, tx, case)
+        act = (
+            "note"
+            if memory.claims(job, signal.text)
+            else "decide"
+            if ledger.claims(job, signal.text)
+            else None
+        )
+    return signal.model_copy(update={"act": act}) if act else signal
+
+
+def score(env: Env, case: Case, state: State) -> State:
+    return {"bindings": [scoring.score(case, bound) for bound in state["bindings"]]}
+
+
+def adjudicate(env: Env, case: Case, state: State) -> State:
+    return {"rulings": [] if case.fact.order else adjudication.adjudicate(case, state["bindings"])}
