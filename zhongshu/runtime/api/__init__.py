@@ -1,0 +1,1 @@
+"""The methods of the Zhongshu object, one file an area."""

@@ -1,0 +1,127 @@
+"""The agenda, and what the owner can do to an item."""
+
+import asyncio
+from contextlib import suppress
+from datetime import datetime
+from itertools import islice
+from typing import Any, Literal
+
+from zhongshu.memory_store import context, verdicts, workspace
+from zhongshu.policy import focus
+from zhongshu.policy.hours import calendar_of
+from zhongshu.runtime.api.base import Area, Viewer
+from zhongshu.state.base import zone_named
+from zhongshu.state.errors import InputError
+from zhongshu.state.items import OPEN_STATES, Agenda, Item, RecentDecision, Workspace
+from zhongshu.state.reading import LABEL_OF, Act
+from zhongshu.state.verdicts import Verdict
+
+RECENT = 10
+
+
+class AgendaArea(Area):
+    def agenda(self, *, viewer: Viewer = None, as_of: datetime | str | None = None) -> Agenda:
+        """The open items, now or as they stood at a past time."""
+        now = self._moment(as_of) if as_of else self.now()
+        items = self._list_as_of(Item, viewer, now) if as_of else self.items(viewer=viewer)
+        entries = focus.in_focus_order((item for item in items if item.is_open), now)
+        sees = self._sees(viewer)
+        with self._read() as tx:
+            recent = (
+                RecentDecision(
+                    fact=fact.id,
+                    at=fact.at,
+                    outcomes=tuple(outcome["type"] for outcome in body["outcomes"]),
+                    reason=body["reason"],
+                )
+                for fact, body in verdicts.recent(tx, 5 * RECENT)
+                if sees(fact.audience) and (as_of is None or fact.at <= now)
+            )
+            return Agenda(
+                focus_queue=tuple(entries),
+                watch_items=tuple(entry for entry in entries if entry.kind == "watch"),
+                concern_refs=tuple(entry for entry in entries if entry.kind == "concern"),
+                recent_decisions=tuple(islice(recent, RECENT)),
+            )
+
+    async def aagenda(self, *, viewer: Viewer = None) -> Agenda:
+        return await asyncio.to_thread(self.agenda, viewer=viewer)
+
+    def items(self, *, viewer: Viewer = None, closed_too: bool = False) -> list[Item]:
+        return self._list(Item, viewer) if closed_too else self._list(Item, viewer, state=OPEN_STATES)
+
+    def item(self, item_id: str, *, viewer: Viewer = None) -> Item:
+        return self._get(Item, item_id, viewer)
+
+    def refresh_workspace_cache(self) -> Workspace:
+        with self.env.store.write(self.env.tenant) as tx:
+            return workspace.refresh(tx)
+
+    def close_item(self, item_id: str, state: Literal["done", "cancelled"] = "done") -> Item:
+        if state not in ("done", "cancelled"):
+            raise InputError(f"an item closes as done or cancelled, not {state!r}")
+        return self._change("close", item_id, state=state)
+
+    def snooze(self, item_id: str, until: datetime | str) -> Item:
+        """Put off the next follow-up, and keep the deadline."""
+        return self._change("snooze", item_id, until=self._when(item_id, until)["due"])
+
+    def reschedule(self, item_id: str, due: datetime | str) -> Item:
+        """`due` is a time, or words such as "next Friday" or "下周三"."""
+        return self._change("reschedule", item_id, **self._when(item_id, due))
+
+    def reassign(self, item_id: str, who: str) -> Item:
+        if not who.strip():
+            raise InputError("say who is to owe it")
+        return self._change("reassign", item_id, who=who.strip()[:200])
+
+    def adopt(self, item_id: str) -> Item:
+        """Follow an item from an ingested file for real: its messages may now reach real channels."""
+        return self._change("adopt", item_id)
+
+    def pin(self, item_id: str, pinned: bool = True) -> Item:
+        return self._change("pin", item_id, pinned=pinned)
+
+    def undo(self, record_or_fact: str) -> Verdict:
+        """Reverse a record's last change, or all that a Fact changed."""
+        return self._order("undo", self._resolve(record_or_fact))
+
+    def correct(
+        self, item_or_fact: str, act: Act | None = None, *, item: str | None = None, who: str | None = None
+    ) -> Verdict:
+        """Say how a message should have been read. An item stands for the message that opened it.
+
+        With `item` alone, the message was read rightly as news but bound to the wrong item.
+        """
+        with self._read() as tx:
+            named = tx.any_record(subject := self._resolve(item_or_fact))
+            fact_id = named.source if named else subject
+            was = context.turn(tx, fact_id)
+        act = act or (was[0].act if was and LABEL_OF[was[0].act] in ("advance", "close") else "progress")
+        if act not in LABEL_OF:
+            raise InputError(f"{act!r} is no act; choose from {', '.join(LABEL_OF)}")
+        if (LABEL_OF[act] in ("advance", "close")) != (item is not None):
+            raise InputError("news of an item needs that item's id, and no other reading takes one")
+        about = item and self._need(Item, item).id
+        return self._order("correct", fact_id, act=act, item=about, who=who)
+
+    def _change(self, verb: str, item_id: str, **args: Any) -> Item:
+        return self._written(Item, self._order(f"item.{verb}", self._need(Item, item_id).id, **args))
+
+    def _when(self, item_id: str, when: datetime | str) -> dict[str, Any]:
+        from zhongshu.perception.deadlines import find_deadline
+
+        zone = self._need(Item, item_id).zone
+        now = self.now().astimezone(zone_named(zone))
+        if isinstance(when, str) and "T" in when:
+            with suppress(ValueError):
+                when = datetime.fromisoformat(when)
+        if isinstance(when, datetime):
+            at, timed = when if when.tzinfo else when.replace(tzinfo=now.tzinfo), True
+        elif found := find_deadline(when, now, calendar_of(self.tenant, zone)):
+            at, timed = found.at, found.timed
+        else:
+            raise InputError(f"{when!r} names no future time; try 2027-03-20, 'Friday 3pm' or '下周三'")
+        if at <= now:
+            raise InputError(f"{at:%Y-%m-%d %H:%M} has already passed")
+        return {"due": at.isoformat(), "assumed": False, "timed": timed}

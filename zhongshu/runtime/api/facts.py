@@ -1,0 +1,121 @@
+"""Facts in, verdicts out."""
+
+import asyncio
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from zhongshu.memory_store import facts, verdicts
+from zhongshu.nodes import intake
+from zhongshu.policy import adjudication, binding, scoring, stamping
+from zhongshu.runtime import clockwork
+from zhongshu.runtime.api.base import Area, Viewer
+from zhongshu.state.cases import Case, Ruling
+from zhongshu.state.errors import NotFoundError
+from zhongshu.state.facts import Fact, StoredFact, chat_fact, parse_fact
+from zhongshu.state.items import Item
+from zhongshu.state.signals import Perception, Signal
+from zhongshu.state.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from langgraph.types import Checkpointer
+
+    from zhongshu.graph.wiring import Graph
+
+FactLike = Fact | Mapping[str, Any]
+
+
+class FactsArea(Area):
+    def ingest(self, fact: FactLike) -> Verdict:
+        """Store a Fact, judge it, and deliver what may go out now. No timer fires."""
+        return self._ingest(parse_fact(fact), None)
+
+    async def aingest(self, fact: FactLike) -> Verdict:
+        return await asyncio.to_thread(self.ingest, fact)
+
+    def _ingest(self, fact: Fact, given: Perception | None) -> Verdict:
+        tenant = stamping.tenant_of(fact, self.env.principal, self.env.tenant)
+        verdict = self.engine.judge(tenant, partial(intake.accept, self.env, fact), given)
+        if not verdict.actions:
+            return verdict
+        self._flush(tenant)
+        with self.env.store.read(tenant) as tx:
+            return verdicts.get(tx, verdict.fact) or verdict
+
+    def say(self, text: str) -> Verdict:
+        """A turn of the owner's private conversation with the assistant."""
+        self._only_owner("chat as the owner")
+        with self.env.store.write(self.env.tenant) as tx:
+            owner = self.env.stored_tenant(tx).owners[0]
+        return self.ingest(chat_fact(self.now(), owner, text, f"chat:{uuid.uuid4().hex[:16]}"))
+
+    def replay(self, *, live: bool = False) -> clockwork.Replay:
+        """Feed history to the result, and each tenant's timers fire by its Facts' times."""
+        self._only_owner("replay history")
+        return clockwork.Replay(self.engine, self.env, live=live)
+
+    def tick(self) -> list[clockwork.Event]:
+        """Fire the timers that are due, and deliver. Call it every minute or so."""
+        return list(clockwork.tick(self.engine, self.env.principal.tenant))
+
+    async def atick(self) -> list[clockwork.Event]:
+        return await asyncio.to_thread(self.tick)
+
+    def graph(self, checkpointer: "Checkpointer" = None) -> "Graph":
+        """The compiled graph. Its input is `{"fact": {...}}` or `{"messages": [...]}`."""
+        from zhongshu.graph.wiring import build
+
+        return build(replace(self.env, flush=self._flush), checkpointer)
+
+    def facts(self, *, viewer: Viewer = None, newest_first: bool = False) -> Iterator[StoredFact]:
+        sees = self._sees(viewer)
+        with self._read() as tx:
+            yield from (fact for fact in facts.scan(tx, newest_first=newest_first) if sees(fact.audience))
+
+    def verdict(self, fact_id: str, *, viewer: Viewer = None) -> Verdict:
+        with self._read() as tx:
+            fact, verdict = facts.get(tx, fact_id), verdicts.get(tx, fact_id)
+        if not (fact and verdict and self._sees(viewer)(fact.audience)):
+            raise NotFoundError(f"there is no judged Fact {fact_id!r} in the tenant {self.env.tenant!r}")
+        return verdict
+
+    def perceive(self, fact: FactLike) -> Perception:
+        """Read a Fact in its context, and write nothing."""
+        case = self._case(fact)
+        return self.env.perceiver().perceive(case, may_spend=self.env.may_spend(case.tenant))
+
+    async def aperceive(self, fact: FactLike) -> Perception:
+        return await asyncio.to_thread(self.perceive, fact)
+
+    def evaluate_fact(self, fact: str | FactLike) -> Verdict:
+        """The verdict on a Fact, or on the stored Fact with that id. It is judged if it has not been."""
+        if not isinstance(fact, str):
+            return self.ingest(fact)
+        self.engine.judge_stored(self.env.tenant, fact)
+        return self.verdict(fact)
+
+    def evaluate_signal(self, signal: Signal, fact: FactLike | None = None) -> list[Ruling]:
+        """What would be ruled on a signal, by default one said by the owner now. It writes nothing."""
+        said = fact or {"at": self.now(), "sender": (*self.tenant.owners, "owner")[0], "text": signal.text}
+        case = self._case(said)
+        return adjudication.adjudicate(case, [scoring.score(case, b) for b in binding.bind(case, [signal])])
+
+    def match_existing_agenda(self, fact: FactLike) -> list[Item]:
+        """The open items that a Fact is about. It writes nothing."""
+        bindings = binding.bind(self._case(fact), self.perceive(fact).signals)
+        return [bound.item for bound in bindings if bound.item]
+
+    def apply_agenda_decision(self, fact: FactLike, rulings: Sequence[Ruling]) -> Verdict:
+        """Store a new Fact with the signals behind `evaluate_signal`'s rulings. Policy checks them afresh."""
+        self._only_owner("supply a reading")
+        signals = tuple(ruling.binding.signal for ruling in rulings if ruling.binding)
+        return self._ingest(parse_fact(fact), Perception(signals=signals))
+
+    def _case(self, given: FactLike) -> Case:
+        fact, env = parse_fact(given), self.env
+        with env.store.read(stamping.tenant_of(fact, env.principal, env.tenant)) as tx:
+            tenant = env.tenant_in(tx)
+            stamped = stamping.stamp(fact, env.principal, tenant, env.zone_for(tenant), live=False)
+            return intake.case_of(env, tx, stamped)

@@ -1,0 +1,7 @@
+"""People, and the hypotheses about them."""
+
+from zhongshu.runtime.api.base import Area
+
+
+class PeopleArea(Area):
+    pass

@@ -1,0 +1,116 @@
+"""Firing timers: by the clock, or by the times of the Facts in a replay."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+
+from zhongshu.memory_store import facts, timers
+from zhongshu.nodes import intake
+from zhongshu.nodes.env import Env
+from zhongshu.policy import stamping
+from zhongshu.runtime.engine import Engine
+from zhongshu.runtime.outbox import Round, drain
+from zhongshu.state.actions import Action
+from zhongshu.state.errors import EncoderError, StorageError
+from zhongshu.state.facts import Fact, Order
+from zhongshu.state.verdicts import Verdict
+
+Event = Verdict | Action
+log = logging.getLogger("zhongshu")
+
+
+def tick(engine: Engine, only: str | None = None) -> Iterator[Event]:
+    """Judge what a crash left stored, fire every timer that is due, and deliver."""
+    with engine.env.store.read(only or "") as tx:
+        unjudged = facts.unjudged(tx, every_tenant=only is None)
+        due = [only] if only else timers.tenants_due(tx, engine.env.clock())
+    for tenant in dict.fromkeys([*(tenant for tenant, _ in unjudged), *due]):
+        left = [fact_id for owner, fact_id in unjudged if owner == tenant]
+        round_ = Round(engine, tenant)
+        yield from with_actions(round_, _recovered(round_, left), fire(round_), drain(round_))
+    if unjudged or due:
+        engine.threads.sweep()
+
+
+def _recovered(round_: Round, fact_ids: Iterable[str]) -> Iterator[Verdict]:
+    for fact_id in fact_ids:
+        with _survived(fact_id):
+            verdict = round_.engine.judge_stored(round_.tenant, fact_id)
+            if verdict.kind == "verdict":
+                yield verdict
+
+
+def fire(round_: Round) -> Iterator[Verdict]:
+    fired: set[timers.Timer] = set()
+    # A timer can set another that is due at once, as when a watch item is promoted and then chased.
+    while fresh := [timer for timer in round_.due() if not timer.is_delivery and timer not in fired]:
+        for timer in fresh:
+            fired.add(timer)
+            order = Order(verb=timer.verb, subject=timer.subject, args={"version": timer.version})
+            with _survived(timer.subject):
+                yield from round_.report("timer", f"timer:{timer.subject}:{timer.version}", order)
+
+
+@contextmanager
+def _survived(what: str) -> Iterator[None]:
+    """One Fact that fails must not stop the rest. It stays stored, with its failures counted."""
+    try:
+        yield
+    except (StorageError, EncoderError):
+        raise
+    except Exception as error:  # noqa: BLE001
+        log.error("could not judge %s: %s", what, type(error).__name__)
+
+
+def with_actions(round_: Round, *stages: Iterable[Verdict]) -> Iterator[Event]:
+    """Each verdict as soon as it is committed; then each new action, once, as it now stands."""
+    created: list[Action] = []
+    for stage in stages:
+        for verdict in stage:
+            created += verdict.actions
+            yield verdict
+    for action in created:
+        with round_.engine.env.store.read(round_.tenant) as tx:
+            present = tx.get(Action, action.id)
+        if present and present.status != "digested":
+            yield present
+
+
+class Replay:
+    """History, in which each tenant's clock follows its Facts' times.
+
+    Unless it is `live`, it fires no timer of a live item and reaches no real channel.
+    """
+
+    def __init__(self, engine: Engine, env: Env, *, live: bool = False) -> None:
+        self._engine, self._env, self._live = engine, env, live
+        self.clocks: dict[str, datetime] = {}
+
+    def feed(self, fact: Fact) -> Iterator[Event]:
+        name = stamping.tenant_of(fact, self._env.principal, self._env.tenant)
+        round_ = self._round(name, fact.at)
+        yield from self._run_to(round_)
+        accept = partial(intake.accept, self._env, fact, live=self._live, replayed=True)
+        verdict = self._engine.judge(name, accept)
+        yield from with_actions(round_, [verdict], drain(round_) if verdict.actions else ())
+
+    def run_on(self, until: datetime) -> Iterator[Event]:
+        for name in list(self.clocks) or [self._env.tenant]:
+            yield from self._run_to(self._round(name, until))
+
+    def _round(self, name: str, at: datetime) -> Round:
+        if at.tzinfo is None:
+            with self._env.store.read(name) as tx:
+                at = at.replace(tzinfo=self._env.zone_for(self._env.tenant_in(tx)))
+        self.clocks[name] = max(at, self.clocks.get(name, at))
+        return Round(self._engine, name, at, include_live=self._live)
+
+    def _run_to(self, end: Round) -> Iterator[Event]:
+        done: set[timers.Timer] = set()
+        while timer := next((timer for timer in end.due() if timer not in done), None):
+            done.add(timer)
+            round_ = replace(end, replayed_at=timer.due)
+            yield from with_actions(round_, fire(round_), drain(round_))

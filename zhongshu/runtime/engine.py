@@ -1,0 +1,128 @@
+"""What all views of one Zhongshu share: the store, the readers, and the way a Fact gets judged."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
+
+from zhongshu.memory_store import facts
+from zhongshu.memory_store.database import Store
+from zhongshu.nodes.env import Env
+from zhongshu.runtime.settings import Settings, system_zone
+from zhongshu.state.base import zone_named
+from zhongshu.state.errors import EncoderError, StorageError
+from zhongshu.state.facts import StoredFact
+from zhongshu.state.ports import Budget, Clock, HostTool, Reader, Sender
+from zhongshu.state.signals import Perception
+from zhongshu.state.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+    from zhongshu.perception.chat_model import ChatModel
+    from zhongshu.perception.encoder import MiniLM
+    from zhongshu.perception.perceiver import Perceiver
+    from zhongshu.runtime.threads import Threads
+
+T = TypeVar("T")
+
+
+class Engine:
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        model: "BaseChatModel | None" = None,
+        reader: Reader | None = None,
+        clock: Clock | None = None,
+        sender: Sender | None = None,
+        budget: Budget | None = None,
+    ) -> None:
+        self.settings, self.sender = settings, sender
+        self.tools: dict[str, HostTool] = {}
+        self._model, self._reader = model, reader
+        self._loading = threading.RLock()
+        self._locks: dict[str, threading.RLock] = defaultdict(threading.RLock)
+        self._threads: Threads | None = None
+        zone = settings.tz or system_zone()
+        self.env = Env(
+            store=Store(settings.db),
+            clock=clock or _clock(settings.now, zone),
+            perceiver=self._once(self._perceiver),
+            encoder=self._once(self._encoder),
+            model=self._once(self._chat_model),
+            tenant=settings.tenant,
+            owners=settings.owners,
+            zone=zone,
+            zone_given=settings.tz is not None,
+            budget=budget or Budget(seconds=max(Budget.seconds, 4 * settings.model_timeout)),
+            tools=self.tools,
+        )
+
+    def _once(self, make: Callable[[], T]) -> Callable[[], T]:
+        made = cache(make)
+
+        def get() -> T:
+            with self._loading:
+                return made()
+
+        return get
+
+    def _encoder(self) -> "MiniLM":
+        from zhongshu.perception.encoder import MiniLM
+
+        return MiniLM(self.settings.encoder)
+
+    def _perceiver(self) -> "Perceiver":
+        from zhongshu.perception.local import LocalReader
+        from zhongshu.perception.perceiver import Perceiver
+
+        return Perceiver(self._reader or LocalReader(self._encoder()), self.env.model())
+
+    def _chat_model(self) -> "ChatModel | None":
+        settings, model = self.settings, self._model or self.settings.model
+        if not model:
+            return None
+        from zhongshu.perception.chat_model import ChatModel
+
+        key = settings.openai_api_key and settings.openai_api_key.get_secret_value()
+        return ChatModel(model, settings.model_timeout, settings.openai_base_url, key or None)
+
+    @property
+    def threads(self) -> "Threads":
+        with self._loading:
+            if self._threads is None:
+                from zhongshu.runtime.threads import Threads
+
+                self._threads = Threads(self.env)
+            return self._threads
+
+    def judge(self, tenant: str, store: Callable[[], StoredFact], given: Perception | None = None) -> Verdict:
+        """Store a Fact and judge it. A tenant's Facts take turns, so each sees what the last one did."""
+        with self._locks[tenant]:
+            return self.judge_stored(tenant, store().id, given)
+
+    def judge_stored(self, tenant: str, fact_id: str, given: Perception | None = None) -> Verdict:
+        with self._locks[tenant]:
+            try:
+                return self.threads.run(tenant, fact_id, given)
+            except (StorageError, EncoderError):
+                raise  # no fault of this Fact, which stays queued
+            except Exception as error:
+                with self.env.store.write(tenant) as tx:
+                    facts.note_failure(tx, fact_id, type(error).__name__)
+                raise
+
+    def close(self) -> None:
+        if self._threads:
+            self._threads.close()
+        self.env.store.close()
+
+
+def _clock(fixed: datetime | None, zone: str) -> Clock:
+    if fixed is None:
+        return lambda: datetime.now(UTC)
+    moment = fixed if fixed.tzinfo else fixed.replace(tzinfo=zone_named(zone))
+    return lambda: moment

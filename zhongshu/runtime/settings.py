@@ -1,0 +1,76 @@
+"""Settings: an argument wins over the environment, which wins over `.env`."""
+
+import re
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfoNotFoundError
+
+import platformdirs
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from zhongshu.state.base import explain, zone_named
+from zhongshu.state.errors import InputError
+from zhongshu.state.facts import Name
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="ZHONGSHU_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        extra="ignore",
+        env_ignore_empty=True,
+    )
+
+    db: str = Field(default_factory=lambda: str(platformdirs.user_data_path("zhongshu") / "zhongshu.db"))
+    owner: str = ""
+    tenant: Name = "default"
+    tz: str | None = None
+    now: datetime | None = None
+    model: str | None = None
+    model_timeout: float = Field(30, gt=0)
+    encoder: str | None = None
+    token: SecretStr | None = None
+    openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
+    openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
+
+    @field_validator("tz")
+    @classmethod
+    def _known_zone(cls, name: str | None) -> str | None:
+        return name and checked_zone(name)
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        return split_names(self.owner)
+
+    @classmethod
+    def load(cls, **given: Any) -> "Settings":
+        stated: dict[str, Any] = {
+            k: str(v) if isinstance(v, Path) else v for k, v in given.items() if v is not None
+        }
+        try:
+            return cls(**stated)
+        except ValidationError as error:
+            raise InputError(f"bad setting: {explain(error)}") from error
+        except UnicodeDecodeError as error:
+            raise InputError("the .env file is not UTF-8; save it as UTF-8") from error
+
+
+def split_names(names: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, re.split("[,，、]", names))))
+
+
+def checked_zone(name: str) -> str:
+    try:
+        zone_named(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+        raise InputError(f"{name!r} is no time zone; use a name such as Asia/Shanghai") from error
+    return name
+
+
+def system_zone() -> str:
+    import tzlocal
+
+    return tzlocal.get_localzone_name() or "UTC"
