@@ -1,0 +1,48 @@
+"""The command line. Its modules import nothing heavy until a command runs."""
+
+import typer
+
+from zhongshu.interfaces.cli import (
+    agenda,
+    chat,
+    demo,
+    facts,
+    inbox,
+    items,
+    ledger,
+    memory,
+    opinions,
+    ownership,
+    people,
+    plans,
+    search,
+    standing,
+)
+
+app = typer.Typer(
+    help="Zhongshu (中枢) follows every promise in a team's chat until it is kept.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for area in (
+    demo,
+    facts,
+    agenda,
+    chat,
+    inbox,
+    items,
+    standing,
+    memory,
+    search,
+    people,
+    opinions,
+    ledger,
+    plans,
+    ownership,
+):
+    app.add_typer(area.app)
+
+
+def main() -> None:
+    app(prog_name="zhongshu")

@@ -1,0 +1,82 @@
+"""The demo: a packaged week, told on one screen."""
+
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from zhongshu.interfaces.cli.shell import Shell, command
+
+if TYPE_CHECKING:
+    from zhongshu.runtime.zhongshu import Zhongshu
+
+app = typer.Typer()
+
+
+@command(app, panel="Start here")
+def demo(shell: Shell) -> None:
+    """Replay a week of one team's chat in a scratch database, and show what came of it."""
+    from zhongshu.interfaces import demo_week
+
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        demo_week.opened(Path(folder), shell.settings["encoder"]) as zs,
+    ):
+        for event in demo_week.play(zs):
+            if shell.as_json:
+                shell.line(event.as_line())
+        if not shell.as_json:
+            _tell(shell, zs)
+
+
+def _tell(shell: Shell, zs: "Zhongshu") -> None:
+    from rich.text import Text
+
+    from zhongshu.interfaces.cli import views
+    from zhongshu.policy.focus import is_overdue
+    from zhongshu.policy.text import clip
+
+    def section(title: str, headers: str, rows: "list[tuple[views.Cell, ...]]") -> None:
+        table = views.table(headers, rows)
+        table.show_header = False
+        for column in table.columns:  # one line a row keeps the story on one screen
+            column.overflow, column.ratio, column.no_wrap = "ellipsis", int(not column.no_wrap) or None, True
+        table.expand = True
+        shell.console.print(Text(f"\n{title}", "bold"), table)
+
+    items, now = zs.items(closed_too=True), zs.now()
+    said = sum(fact.kind == "message" for fact in zs.facts())
+    kept = sum(item.state == "done" for item in items)
+    shell.console.print(f"One week of Dana's team: {said} messages, read on this machine with no API key.")
+    section(
+        f"Promised: {len(items)}. Kept: {kept}.",
+        "who,*what,due,state",
+        [
+            (
+                item.who,
+                item.goal,
+                f"due {item.due:%a}" if item.due else "",
+                views.state("overdue" if is_overdue(item, now) and item.state != "escalated" else item.state),
+            )
+            for item in items
+        ],
+    )
+    goals = {item.id: item.goal for item in items}
+    section(
+        "Who was chased, and why",
+        "when,what,*why",
+        [
+            (
+                f"{action.at:%a %H:%M}",
+                f"{action.type} → {action.to}",
+                f"{zs.verdict(action.source).reason.partition(':')[0]}: {clip(goals[action.item])}",
+            )
+            for action in zs.outbox()
+            if action.item and action.status == "sent" and action.type != "report"
+        ],
+    )
+    section(
+        "Waiting for Dana", "kind,*summary", [(views.state(card.kind), card.summary) for card in zs.inbox()]
+    )
+    shell.console.print("\nNow try your own: zhongshu ingest chat.jsonl --owner YOUR_NAME", style="dim")

@@ -1,0 +1,99 @@
+"""Commands that change an item, or mend a mistake."""
+
+from typing import TYPE_CHECKING, Annotated, cast
+
+import typer
+
+from zhongshu.interfaces.cli.agenda import AnyId
+from zhongshu.interfaces.cli.shell import Shell, command
+from zhongshu.state.errors import InputError
+
+if TYPE_CHECKING:
+    from zhongshu.state.items import Item
+    from zhongshu.state.reading import Act
+    from zhongshu.state.verdicts import Verdict
+
+app = typer.Typer()
+PANEL = "Change an item"
+ItemId = Annotated[str, typer.Argument(metavar="ITEM", help="An item's id, from `agenda`.")]
+When = Annotated[str, typer.Argument(help="A date, or words such as 'Friday 3pm' or 下周三.")]
+
+
+def _show(shell: Shell, item: "Item") -> None:
+    from zhongshu.interfaces.cli import views
+    from zhongshu.policy.focus import entry_of
+
+    shell.show(entry_of(item, shell.zs.now()), lambda _: views.item(item))
+
+
+def show_verdict(shell: Shell, verdict: "Verdict") -> None:
+    from zhongshu.interfaces.cli import views
+
+    shell.show(verdict.as_line(), lambda _: views.verdict(verdict))
+
+
+@command(app, panel=PANEL)
+def close(
+    shell: Shell,
+    item: ItemId,
+    cancel: Annotated[bool, typer.Option("--cancel", help="It was called off.")] = False,
+) -> None:
+    """Mark an item done, or called off."""
+    _show(shell, shell.zs.close_item(item, "cancelled" if cancel else "done"))
+
+
+@command(app, panel=PANEL)
+def snooze(shell: Shell, item: ItemId, until: When = "tomorrow 10:00") -> None:
+    """Put off the next follow-up, and keep the deadline."""
+    _show(shell, shell.zs.snooze(item, until))
+
+
+@command(app, panel=PANEL)
+def reschedule(shell: Shell, item: ItemId, due: When) -> None:
+    """Move an item's deadline."""
+    _show(shell, shell.zs.reschedule(item, due))
+
+
+@command(app, panel=PANEL)
+def reassign(shell: Shell, item: ItemId, who: str) -> None:
+    """Give an item to someone else."""
+    _show(shell, shell.zs.reassign(item, who))
+
+
+@command(app, panel=PANEL)
+def adopt(shell: Shell, item: ItemId) -> None:
+    """Follow an item from an ingested file for real."""
+    _show(shell, shell.zs.adopt(item))
+
+
+@command(app, panel=PANEL)
+def pin(
+    shell: Shell, item: ItemId, off: Annotated[bool, typer.Option("--off", help="Unpin it.")] = False
+) -> None:
+    """Keep an item at the top of the agenda."""
+    _show(shell, shell.zs.pin(item, not off))
+
+
+@command(app, panel=PANEL)
+def undo(shell: Shell, any_id: AnyId) -> None:
+    """Reverse an item's last change, or all that a Fact changed."""
+    show_verdict(shell, shell.zs.undo(any_id))
+
+
+@command(app, panel=PANEL)
+def correct(
+    shell: Shell,
+    any_id: Annotated[
+        str, typer.Argument(metavar="ID", help="A message, or an item for the one that opened it.")
+    ],
+    not_a_promise: Annotated[bool, typer.Option("--not-a-promise", help="It was ordinary talk.")] = False,
+    missed: Annotated[bool, typer.Option("--missed", help="It should have opened an item.")] = False,
+    item: Annotated[str | None, typer.Option(help="It was news of this item.")] = None,
+    who: Annotated[str | None, typer.Option(help="With --missed: who owes it, if not the sender.")] = None,
+    act: Annotated[str | None, typer.Option("--as", help="Any act by name, such as done or note.")] = None,
+) -> None:
+    """Mend a wrong reading. Similar messages are read that way from then on."""
+    if not_a_promise + missed + bool(item or act) != 1:
+        raise InputError("give one of --not-a-promise, --missed, --item ITEM or --as ACT")
+    chosen = "chat" if not_a_promise else ("ask" if who else "promise") if missed else act
+    show_verdict(shell, shell.zs.correct(any_id, cast("Act | None", chosen), item=item, who=who))

@@ -1,0 +1,5 @@
+"""Commands for: The decision ledger."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for: The second opinion."""
+
+import typer
+
+app = typer.Typer()

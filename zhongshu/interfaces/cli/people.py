@@ -1,0 +1,5 @@
+"""Commands for: People, and the hypotheses about them."""
+
+import typer
+
+app = typer.Typer()

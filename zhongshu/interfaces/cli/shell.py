@@ -1,0 +1,133 @@
+"""What every command shares: the settings as options, JSON Lines or Rich output, and plain errors."""
+
+import functools
+import inspect
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from zhongshu.state.errors import ZhongshuError
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+    from zhongshu.runtime.zhongshu import Zhongshu
+
+T = TypeVar("T")
+Viewer = Annotated[str | None, typer.Option(help="Show only what this person may see. Default: the owner.")]
+AsOf = Annotated[str | None, typer.Option(help="As it stood on a past day, or at a past time.")]
+_SETTINGS = {
+    "db": "The database: a SQLite path.",
+    "owner": "The names that the owner goes by, comma-separated.",
+    "tenant": "The team whose data this is.",
+    "tz": "The zone of times that carry none.",
+    "now": "A fixed clock, for replays.",
+    "model": "A chat model at OPENAI_BASE_URL.",
+    "model_timeout": "Seconds to wait for the model.",
+    "encoder": "A folder that holds the sentence encoder.",
+    "token": "The owner's bearer token for the server.",
+}
+
+
+class Shell:
+    def __init__(self, stack: ExitStack, settings: dict[str, Any], *, as_json: bool) -> None:
+        self._stack, self.settings, self.as_json = stack, settings, as_json
+
+    def open(self, **overrides: Any) -> "Zhongshu":
+        from zhongshu.runtime.zhongshu import Zhongshu
+
+        return self._stack.enter_context(Zhongshu(**self.settings | overrides))
+
+    @functools.cached_property
+    def zs(self) -> "Zhongshu":
+        return self.open()
+
+    def owned(self) -> "Zhongshu":
+        """For commands that store something: at a terminal, a missing owner is asked for once."""
+        if not self.zs.tenant.owners and sys.stdin.isatty():
+            names = typer.prompt("What do people call you in chat? (several names: use commas)", err=True)
+            self.zs.configure(owner=names)
+            self.zs = self.open(owner=names)
+        return self.zs
+
+    @functools.cached_property
+    def console(self) -> "Console":
+        from rich.console import Console
+
+        # Markup is off, so that what people wrote is never read as styling.
+        return Console(markup=False, highlight=False, emoji=False)
+
+    def line(self, value: Any) -> None:
+        data = value if isinstance(value, dict) else value.model_dump(mode="json")
+        sys.stdout.buffer.write(json.dumps(data, ensure_ascii=False).encode() + b"\n")
+        sys.stdout.buffer.flush()
+
+    def show(self, value: T, view: "Callable[[T], RenderableType]") -> None:
+        if self.as_json:
+            self.line(value)
+        else:
+            self.console.print(view(value))
+
+    def show_all(self, values: Iterable[T], view: "Callable[[list[T]], RenderableType]", empty: str) -> None:
+        if self.as_json:
+            for value in values:
+                self.line(value)
+        else:
+            listed = list(values)
+            self.console.print(view(listed) if listed else empty)
+
+
+def command(app: typer.Typer, name: str | None = None, *, panel: str | None = None) -> Callable[[T], T]:
+    """Register a function whose first parameter is the Shell. It gains `--json` and each setting."""
+
+    def register(function: Any) -> Any:
+        @functools.wraps(function)
+        def run(*, json: bool, **given: Any) -> None:
+            settings = {setting: given.pop(f"set_{setting}") for setting in _SETTINGS}
+            try:
+                with ExitStack() as stack:
+                    function(Shell(stack, settings, as_json=json), **given)
+            except BrokenPipeError:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # `| head` has read enough
+            except (ZhongshuError, OSError) as error:
+                fail(str(error))
+
+        own = list(inspect.signature(function).parameters.values())[1:]
+        run.__signature__ = inspect.Signature([*own, *_SHARED])  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *_SHARED)}
+        app.command(name, rich_help_panel=panel)(run)
+        return function
+
+    return register
+
+
+def warn(message: str) -> None:
+    typer.echo(f"zhongshu: {message}", err=True)
+
+
+def fail(message: str) -> None:
+    warn(message)
+    raise typer.Exit(1)
+
+
+def _option(name: str, flag: str, kind: Any, default: Any, text: str) -> inspect.Parameter:
+    option = typer.Option(
+        flag, help=text, rich_help_panel="Settings (also ZHONGSHU_* variables)", show_default=False
+    )
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
+    )
+
+
+_SHARED = [
+    _option("json", "--json", bool, False, "Print JSON Lines."),
+    *(
+        _option(f"set_{name}", f"--{name.replace('_', '-')}", str | None, None, text)
+        for name, text in _SETTINGS.items()
+    ),
+]

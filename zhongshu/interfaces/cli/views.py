@@ -1,0 +1,121 @@
+"""How things look in a terminal."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Column, Table
+from rich.text import Text
+
+from zhongshu.policy.text import clip
+from zhongshu.state.actions import Action, Approval
+from zhongshu.state.items import AgendaEntry, Item
+from zhongshu.state.records import Ground
+from zhongshu.state.verdicts import Verdict
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_COLOURS = {
+    "green": ("done", "sent", "approved"),
+    "yellow": ("chased", "blocked", "awaiting approval", "unknown", "question"),
+    "red": ("overdue", "escalated", "failed", "review"),
+    "dim": ("watching", "cancelled", "expired", "dismissed", "lapsed", "withdrawn"),
+}
+Cell = str | Text | None
+
+
+def plain(text: str, style: str = "") -> Text:
+    """What someone wrote, with nothing in it that a terminal would obey."""
+    return Text(_CONTROL.sub(" ", text), style)
+
+
+def state(name: str) -> Text:
+    name = name.replace("_", " ")
+    return Text(name, next((colour for colour, names in _COLOURS.items() if name in names), ""))
+
+
+def when(moment: datetime | None, *, assumed: bool = False) -> str:
+    return f"{'~' * assumed}{moment:%a %m-%d %H:%M}" if moment else "—"
+
+
+def table(headers: str, rows: Iterable[Sequence[Cell]], title: str | None = None) -> Table:
+    """`headers` is comma-separated. Only the columns marked * may wrap, so ids can always be copied."""
+    columns = (
+        Column(
+            name.strip("*"), no_wrap="*" not in name, overflow="fold", style="cyan" if name == "id" else ""
+        )
+        for name in headers.split(",")
+    )
+    look = {"box": box.SIMPLE_HEAD, "show_edge": False, "pad_edge": False, "collapse_padding": True}
+    made = Table(*columns, title=title, title_justify="left", title_style="bold", header_style="dim", **look)  # type: ignore[arg-type]
+    for row in rows:
+        made.add_row(*(cell if isinstance(cell, Text) else plain(cell or "") for cell in row))
+    return made
+
+
+def agenda(entries: Sequence[AgendaEntry], title: str | None = None) -> Table:
+    rows = (
+        (
+            entry.item,
+            clip(entry.who, 14),
+            clip(entry.goal, 140) + (f" (⚑ {entry.flag})" if entry.flag else ""),
+            when(entry.due, assumed=entry.assumed),
+            state("overdue" if entry.overdue and entry.state != "escalated" else entry.state),
+        )
+        for entry in entries
+    )
+    return table("id,who,*what,due,state", rows, title)
+
+
+def item(shown: Item) -> RenderableType:
+    following = f"; next: {shown.next_action} {when(shown.next_at)}" if shown.next_action else ""
+    head = Text.assemble(
+        (shown.id, "cyan"), "  ", plain(shown.who, "bold"), "  ", plain(clip(shown.goal, 200))
+    )
+    return Group(
+        head, Text.assemble(state(shown.state), f", due {when(shown.due, assumed=shown.assumed)}{following}")
+    )
+
+
+def cards(shown: Sequence[Approval], title: str | None = None) -> Table:
+    rows = ((c.id, state(c.kind if c.state == "waiting" else c.state), c.summary) for c in shown)
+    return table("id,kind,*summary", rows, title)
+
+
+def actions(shown: Sequence[Action], title: str | None = None) -> Table:
+    rows = ((when(a.at), f"{a.type} → {clip(a.to, 14)}", a.text, state(a.status)) for a in shown)
+    return table("when,what,*text,status", rows, title)
+
+
+def action(shown: Action) -> Text:
+    head = plain(f"  ↳ {when(shown.at)} {shown.type} → {shown.to} ", "magenta")
+    return Text.assemble(head, "(", state(shown.status), ") ", plain(shown.text))
+
+
+def verdict(shown: Verdict) -> Text:
+    notes = ["read locally: the model failed"] if shown.degraded else []
+    written = [outcome.item or outcome.record or "" for outcome in shown.outcomes]
+    said = "; ".join([shown.reason, *notes])
+    return Text.assemble(
+        plain(said[:1].upper() + said[1:] + ". "), (" ".join(dict.fromkeys(written)).strip(), "cyan")
+    )
+
+
+def grounds(shown: Sequence[Ground], title: str | None = None) -> Table:
+    def told(ground: Ground) -> Text:
+        said = f"{ground.sender}: {ground.text}" if ground.sender else ground.text
+        because = plain(f"\n→ {ground.reason}", "dim") if ground.reason else ""
+        return Text.assemble(plain(clip(said, 300)), "" if ground.asserted else " (inferred)", because)
+
+    rows = ((when(g.at), g.kind, told(g), g.id) for g in sorted(shown, key=lambda ground: ground.at))
+    return table("when,kind,*what,id", rows, title)
+
+
+def scores(shown: Verdict) -> RenderableType:
+    rows = (
+        (name, f"{value:.2f}", shown.score_reasons[name])
+        for name, value in shown.scores
+        if shown.score_reasons
+    )
+    return Group("", table("dimension,score,*why", rows)) if shown.score_reasons else ""
