@@ -1,1 +1,30 @@
 """The search index. It can be rebuilt."""
+
+import sqlalchemy as sa
+
+from zhongshu.memory_store.columns import column, metadata
+
+# One row for each kind of thing that a tenant has indexed: it tells a process whether its copy is current.
+heads = sa.Table(
+    "search_heads",
+    metadata,
+    column("tenant", key=True),
+    column("kind", key=True),
+    column("edition"),
+    column("last", sa.BigInteger),
+)
+documents = sa.Table(
+    "search_documents",
+    metadata,
+    column("tenant", key=True),
+    column("kind", key=True),
+    column("seq", sa.BigInteger, key=True),
+    column("id"),
+    column("at", sa.Float),
+    column("thread", sa.BigInteger),
+    column("length", sa.Integer),
+    column("terms", sa.LargeBinary),
+    column("model", sa.BigInteger),
+    column("vector", sa.LargeBinary),
+    sa.Index("search_documents_by_id", "tenant", "id", "kind", unique=True),
+)

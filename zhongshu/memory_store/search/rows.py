@@ -1,0 +1,110 @@
+"""The index as stored. An erasure is a plain delete: no text, segment or shadow table exists."""
+
+import secrets
+import struct
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from zhongshu.memory_store.records import Tx, where
+from zhongshu.memory_store.tables.search import documents, heads
+from zhongshu.policy.documents import Document
+from zhongshu.policy.terms import number
+
+_PAGE = 5000
+_ADVANCE = heads.update().where(where(heads, "kind")).values(last=heads.c.last + 1).returning(heads.c.last)
+_AFTER = (
+    sa.select(documents)
+    .where(where(documents, "kind"), documents.c.seq > sa.bindparam("_seq"))
+    .order_by(documents.c.seq)
+    .limit(_PAGE)
+)
+_UP_TO = documents.delete().where(where(documents, "kind"), documents.c.seq <= sa.bindparam("_seq"))
+_NAMED = (
+    documents.delete()
+    .where(where(documents), documents.c.id.in_(sa.bindparam("_ids", expanding=True)))
+    .returning(documents.c.kind)
+)
+
+
+class Head(NamedTuple):
+    edition: str
+    """It changes when rows are erased or rewritten, so that every process drops its copy."""
+    last: int
+
+
+class Vector(NamedTuple):
+    model: int
+    """Stands for the encoder that made it."""
+    data: bytes
+
+
+def head(tx: Tx, kind: str) -> Head | None:
+    row = tx.rows(heads, kind=kind).first()
+    return Head(row.edition, row.last) if row else None
+
+
+def lasts(tx: Tx) -> dict[str, int]:
+    return {row.kind: row.last for row in tx.rows(heads)}
+
+
+def put(tx: Tx, document: Document, vector: Vector) -> None:
+    """Writers queue on the head's row, so rows become visible in the order of their numbers."""
+    seq = tx.run(_ADVANCE, kind=document.kind).scalar()
+    if seq is None:
+        tx.insert(heads, kind=document.kind, edition=_edition(), last=(seq := 1))
+    terms = [*map(number, document.words), *document.facets]
+    tx.delete(documents, id=document.id, kind=document.kind)
+    tx.insert(
+        documents,
+        kind=document.kind,
+        seq=seq,
+        id=document.id,
+        at=document.at.timestamp(),
+        thread=document.thread,
+        length=len(document.words),
+        # Sorted, so that the row does not spell out the sentence.
+        terms=struct.pack(f"<{len(terms)}I", *sorted(terms)),
+        model=vector.model,
+        vector=vector.data,
+    )
+
+
+def after(tx: Tx, kind: str, seq: int) -> Iterator[Sequence[sa.Row[Any]]]:
+    while page := tx.run(_AFTER, kind=kind, seq=seq).all():
+        yield page
+        seq = page[-1].seq
+
+
+def set_vectors(tx: Tx, kind: str, vectors: Iterable[tuple[int, Vector]]) -> None:
+    for seq, vector in vectors:
+        tx.update(documents, {"model": vector.model, "vector": vector.data}, kind=kind, seq=seq)
+    _reissue(tx, kind)
+
+
+def remove(tx: Tx, ids: Sequence[str]) -> bool:
+    """Whether any of them was indexed."""
+    pages = (ids[start : start + _PAGE] for start in range(0, len(ids), _PAGE))
+    kinds = {kind for page in pages for kind in tx.run(_NAMED, ids=page).scalars()}
+    for kind in kinds:
+        _reissue(tx, kind)
+    return bool(kinds)
+
+
+def remove_up_to(tx: Tx, kind: str, seq: int) -> None:
+    tx.run(_UP_TO, kind=kind, seq=seq)
+    _reissue(tx, kind)
+
+
+def remove_all(tx: Tx) -> None:
+    tx.delete(documents)
+    tx.delete(heads)
+
+
+def _reissue(tx: Tx, kind: str) -> None:
+    tx.update(heads, {"edition": _edition()}, kind=kind)
+
+
+def _edition() -> str:
+    return secrets.token_hex(8)
