@@ -84,6 +84,8 @@ class Approval(Record):
     """The words that an edit replaces."""
     payload: dict[str, Any] = Field(default_factory=dict)
     urgent: bool = False
+    show_at: datetime | None = None
+    """It is kept out of the digest until then, when its topic has wound down."""
     lapses_at: datetime | None = None
     note: str | None = None
 
