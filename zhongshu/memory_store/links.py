@@ -1,15 +1,32 @@
 """The provenance graph."""
 
-from collections.abc import Iterable, Iterator
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any, Literal, NamedTuple
 
-from zhongshu.memory_store.records import Tx
+import sqlalchemy as sa
+
+from zhongshu.memory_store import facts
+from zhongshu.memory_store.records import Tx, where
 from zhongshu.memory_store.tables.core import links
 from zhongshu.state.actions import Routine
+from zhongshu.state.base import Audience
+from zhongshu.state.errors import NotFoundError
 from zhongshu.state.facts import StoredFact
-from zhongshu.state.records import Link, Record
+from zhongshu.state.records import Link, Record, Relation
 
 _BATCH = 500
+Towards = Literal["target", "source"]
+
+
+class Step(NamedTuple):
+    id: str
+    kind: str
+    depth: int
+    relation: Relation
+    asserted: bool
+    """Every link on the way here is asserted."""
+    behind: str
 
 
 def to_cause(fact: StoredFact, records: Iterable[Record]) -> Iterator[Link]:
@@ -24,20 +41,68 @@ def to_cause(fact: StoredFact, records: Iterable[Record]) -> Iterator[Link]:
 
 
 def add(tx: Tx, new: Iterable[Link]) -> None:
+    """Asserting a link that was inferred makes it asserted; never the other way round."""
     for link in new:
-        if tx.rows(links, source=link.source, target=link.target, relation=link.relation).first() is None:
+        key = link.model_dump(include={"source", "target", "relation"})
+        if (held := tx.rows(links, **key).first()) is None:
             tx.insert(links, **dict(link))
+        elif link.asserted and not held.asserted:
+            tx.update(links, {"asserted": True}, **key)
 
 
-def walk(tx: Tx, start: str, towards: Literal["target", "source"]) -> Iterator[tuple[int, Link]]:
-    """(depth, link) for each thing that `start` rests on, or that rests on it, nearest first."""
-    behind = "source" if towards == "target" else "target"
-    seen, frontier, depth = {start}, [start], 0
-    while frontier:
-        depth, level, frontier = depth + 1, frontier, []
-        for offset in range(0, len(level), _BATCH):
-            for row in tx.rows(links, **{behind: tuple(level[offset : offset + _BATCH])}).all():
-                if (reached := getattr(row, towards)) not in seen:
-                    seen.add(reached)
-                    frontier.append(reached)
-                    yield depth, Link.model_validate(row._asdict())
+def ground(tx: Tx, any_id: str) -> tuple[str, Audience]:
+    """The kind and the audience of a record or a Fact."""
+    if record := tx.any_record(any_id):
+        return record.KIND, record.audience
+    if fact := facts.get(tx, any_id):
+        return "fact", fact.audience
+    raise NotFoundError(f"nothing has the id {any_id!r} in the tenant {tx.tenant!r}")
+
+
+def reach(tx: Tx, start: str, towards: Towards, only: Relation | None = None) -> Iterator[Step]:
+    """Each thing that `start` rests on, or that rests on it, once.
+
+    All that asserted links reach comes first, nearest first. What is left hangs on an inference.
+    """
+    statement, seen = _next_to(towards), {start}
+    inferred: list[Step] = []
+
+    def spread(frontier: dict[str, int], *, asserted: bool) -> Iterator[Step]:
+        while frontier:
+            level, frontier = frontier, {}
+            for batch in batches(list(level)):
+                for behind, found, kind, relation, sure in tx.run(statement, ids=batch).all():
+                    if found in seen or (only and relation != only):
+                        continue
+                    step = Step(found, kind, level[behind] + 1, relation, asserted and sure, behind)
+                    if asserted and not sure:
+                        inferred.append(step)
+                        continue
+                    seen.add(found)
+                    frontier[found] = step.depth
+                    yield step
+
+    yield from spread({start: 0}, asserted=True)
+    doubtful = {step.id: step for step in reversed(inferred) if step.id not in seen}
+    seen.update(doubtful)
+    yield from reversed(doubtful.values())
+    yield from spread({step.id: step.depth for step in doubtful.values()}, asserted=False)
+
+
+def walk(tx: Tx, start: str, towards: Towards) -> Iterator[tuple[int, Link]]:
+    """`reach`, with the depth and the whole link by which each thing was found."""
+    for step in reach(tx, start, towards):
+        ends = {"source": step.behind, "target": step.behind} | {towards: step.id}
+        yield step.depth, Link.model_validate(tx.rows(links, relation=step.relation, **ends).one()._asdict())
+
+
+def batches(ids: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    """As many ids at a time as any database takes in one statement."""
+    return (tuple(ids[offset : offset + _BATCH]) for offset in range(0, len(ids), _BATCH))
+
+
+@cache
+def _next_to(towards: Towards) -> sa.Select[Any]:
+    behind = links.c["source" if towards == "target" else "target"]
+    found = sa.select(behind, *links.c[towards, f"{towards}_kind", "relation", "asserted"])
+    return found.where(where(links), behind.in_(sa.bindparam("_ids", expanding=True)))

@@ -1,11 +1,14 @@
 """The ledger node: decisions, and what they bind."""
 
-from zhongshu.nodes.env import Duties, Job
-from zhongshu.nodes.memory import proposals
+from zhongshu.nodes.env import Duties
+from zhongshu.nodes.ledger import answers, lifecycle, proposals
+from zhongshu.nodes.ledger.reading import claims
 
-DUTIES = Duties({"propose_decision": proposals.propose})
+__all__ = ["DUTIES", "claims"]
 
-
-def claims(job: Job, text: str) -> bool:
-    """Whether the words restate or contradict a decision that is proposed or binding."""
-    return False
+DUTIES = Duties(
+    proposals.RULINGS,
+    proposals.ORDERS | answers.ORDERS,
+    open_to_all=frozenset({"decision.propose", "decision.answer"}),
+    checks=(lifecycle.follow_cards,),
+)

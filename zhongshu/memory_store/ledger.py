@@ -1,0 +1,45 @@
+"""Taking turns at the ledger, and reading what is recent."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import sqlalchemy as sa
+
+from zhongshu.memory_store.columns import RECORD_TABLES
+from zhongshu.memory_store.records import R, Tx, record_from, where
+from zhongshu.memory_store.tables.ledger import decisions, ledger_turns
+from zhongshu.state.errors import StaleWriteError
+from zhongshu.state.ledger import STANDING
+
+_STANDING = sa.or_(*(decisions.c.state == state for state in STANDING))
+_ANY_STANDING = sa.select(decisions.c.id).where(where(decisions), _STANDING).limit(1)
+
+
+def take_turn(tx: Tx) -> Callable[[Tx], None]:
+    """Call this before reading the ledger. The result fails a commit if anyone has had a turn since."""
+    seen = tx.rows(ledger_turns).first()
+
+    def commit(writing: Tx) -> None:
+        if seen is None:
+            writing.insert(ledger_turns, turn=1)
+        elif not writing.update(ledger_turns, {"turn": seen.turn + 1}, turn=seen.turn):
+            raise StaleWriteError("the ledger has changed")
+
+    return commit
+
+
+def is_empty(tx: Tx) -> bool:
+    return tx.run(_ANY_STANDING).first() is None
+
+
+@cache
+def _since(table: sa.Table, column: str) -> sa.Select[Any]:
+    recent = sa.select(table).where(where(table), table.c[column] >= sa.bindparam("_since"))
+    return recent.order_by(table.c[column], table.c.id)
+
+
+def since(tx: Tx, cls: type[R], column: str, moment: datetime) -> list[R]:
+    """The records whose time in that column is no earlier, oldest first."""
+    return [record_from(cls, row) for row in tx.run(_since(RECORD_TABLES[cls], column), since=moment)]

@@ -1,0 +1,65 @@
+"""Answers to a decision's card, from the owner or from the delegate that a rule names."""
+
+from zhongshu.memory_store import ledger
+from zhongshu.nodes import cards
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.nodes.ledger import lifecycle, proposals
+from zhongshu.nodes.ledger.staging import stage
+from zhongshu.policy.ledger import approval, wording
+from zhongshu.policy.text import folded, yes_or_no
+from zhongshu.state.actions import Answer, Approval
+from zhongshu.state.cases import Plan, outcome_on
+from zhongshu.state.errors import RefusedError
+from zhongshu.state.facts import Order
+from zhongshu.state.ledger import BINDING, MAX_STATEMENT, Decision
+
+_BOTH = {"both", "keepboth", "都保留", "都要", "并存"}
+
+
+def answer(job: Job, order: Order) -> Plan:
+    case, turn = job.case, ledger.take_turn(job.tx)
+    change = job.tx.need(Decision, job.tx.need(Approval, order.subject).subject or "")
+    if not case.by_owner:
+        _need_delegate(job, change, Answer.model_validate(order.args))
+    card, given, plan = cards.settle(job, order)
+    plan.effects.append(turn)
+    plan.outcomes.append(outcome_on("record_only", change))
+    both = given.type == "respond" and folded(given.text or "") in _BOTH
+    go = both or (yes_or_no(given.text or "") if given.type == "respond" else given.type != "reject")
+    if go is None:
+        raise RefusedError(f"{card.id} takes yes, no or both; to change its words, approve it with an edit")
+    if go:
+        replacing = _edit(job, plan, change, given.text) if given.type == "edit" else change.conflicts
+        lifecycle.adopt(job, plan, change, case.fact.sender, () if both else replacing)
+    else:
+        stage(job, plan, change, decided_by=case.fact.sender)
+        lifecycle.drop(job, plan, change, "rejected", "rejected")
+    plan.reasons = [f"{case.fact.sender} {'approved' if go else 'rejected'} {change.id}"]
+    return plan
+
+
+def _need_delegate(job: Job, change: Decision, given: Answer) -> None:
+    """The rule must have named them when it was proposed, and must name them still."""
+    tenant, fact = job.case.tenant, job.case.fact
+    signers = (change.signer, approval.route(tenant, change, job.tx.find(Decision, state=BINDING)).signer)
+    if fact.authority != "member" or not all(tenant.same_person(name, fact.sender) for name in signers):
+        raise RefusedError("only the owner, or the person whom a rule names, may answer that")
+    if given.type == "edit":
+        raise RefusedError("only the owner may edit a proposal; sign it off as it stands, or reject it")
+
+
+def _edit(job: Job, plan: Plan, change: Decision, text: str | None) -> list[str]:
+    """The rivals that the new words still contradict. Nothing is replaced that the card did not name."""
+    if change.rule:
+        raise RefusedError("a rule is not changed by its words; reject it and propose another")
+    if not text or len(text) > MAX_STATEMENT:
+        raise RefusedError(f"a decision takes 1 to {MAX_STATEMENT} characters")
+    twin, rivals, _ = proposals.weigh(job, stage(job, plan, change, statement=text.strip()))
+    if twin:
+        raise RefusedError(f"those words repeat {wording.quoted('en', [twin])}")
+    if unseen := [rival for rival in rivals if rival.id not in change.conflicts]:
+        raise RefusedError(f"those words contradict {wording.quoted('en', unseen)}; propose them anew")
+    return [rival.id for rival in rivals]
+
+
+ORDERS: dict[str, OrderHandler] = {"decision.answer": answer}

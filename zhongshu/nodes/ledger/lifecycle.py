@@ -1,0 +1,57 @@
+"""Adopting a proposal, and all that follows for the decisions that it amends or replaces."""
+
+from collections.abc import Iterable
+
+from zhongshu.nodes.env import Job
+from zhongshu.nodes.ledger.staging import present, stage
+from zhongshu.state.actions import Approval
+from zhongshu.state.cases import Plan
+from zhongshu.state.ledger import STANDING, Decision, DecisionState
+from zhongshu.state.records import Link
+
+
+def adopt(job: Job, plan: Plan, change: Decision, by: str, replacing: Iterable[str]) -> None:
+    """`replacing` names the rivals that give way, besides the decision that it supersedes."""
+    decided = {"decided_by": by, "decided_at": job.case.now}
+    change = stage(job, plan, change, state="active", approval=None, **decided)
+    for old in job.tx.find(Decision, id=(change.supersedes or "", *replacing), state=STANDING):
+        _retire(job, plan, old, change)
+    if change.amends:
+        stage(job, plan, job.tx.need(Decision, change.amends), state="amended")
+
+
+def drop(job: Job, plan: Plan, proposal: Decision, state: DecisionState, note: str) -> None:
+    """End a proposal that never bound, and take its card out of the inbox."""
+    card = job.tx.get(Approval, proposal.approval or "")
+    if card and present(plan, card).state == "waiting":
+        stage(job, plan, card, state="withdrawn", note=note)
+    stage(job, plan, proposal, state=state, approval=None, decided_at=job.case.now)
+
+
+def _retire(job: Job, plan: Plan, old: Decision, successor: Decision) -> None:
+    if old.state == "proposed":
+        return drop(job, plan, old, "rejected", f"{successor.id} was chosen instead")
+    stage(job, plan, old, state="superseded", superseded_by=successor.id, flag=None, warning=None)
+    plan.links.append(Link.between(successor, "supersedes", old))
+    for amendment in job.tx.find(Decision, amends=old.id, state="active"):
+        _retire(job, plan, amendment, successor)
+    for waiting in job.tx.find(Decision, state="proposed"):
+        if waiting.id != successor.id and old.id in (waiting.amends, waiting.supersedes):
+            note = f"{old.id} was superseded by {successor.id}"
+            drop(job, plan, waiting, "withdrawn", note)
+    if old.amends:
+        root = present(plan, job.tx.need(Decision, old.amends))
+        others = (present(plan, amendment) for amendment in job.tx.find(Decision, amends=root.id))
+        if root.binds and not any(amendment.binds for amendment in others):
+            stage(job, plan, root, state="active")
+    return None
+
+
+def follow_cards(job: Job, plan: Plan) -> Plan:
+    """A proposal ends with its card, whether that lapsed or was undone."""
+    for card in list(plan.records):
+        if isinstance(card, Approval) and card.kind == "decision" and card.state in ("lapsed", "withdrawn"):
+            proposal = job.tx.get(Decision, card.subject or "")
+            if proposal and present(plan, proposal).state == "proposed":
+                drop(job, plan, proposal, "withdrawn", card.state)
+    return plan

@@ -1,0 +1,48 @@
+"""Finding the decisions that bear on something."""
+
+from zhongshu.memory_store import ledger, links
+from zhongshu.memory_store.records import Tx
+from zhongshu.nodes.env import Job
+from zhongshu.policy import statements
+from zhongshu.policy.audience import may_see
+from zhongshu.state.base import Audience
+from zhongshu.state.ledger import BINDING, STANDING, Decision
+from zhongshu.state.records import Link
+
+Likened = list[tuple[Decision, statements.Likeness]]
+
+
+def likened(job: Job, text: str, audience: Audience) -> Likened:
+    """The standing decisions that the words restate or contradict, of those that the audience may see."""
+    if ledger.is_empty(job.tx):
+        return []
+    near = [d for d in job.tx.find(Decision, state=STANDING) if d.searchable]
+    vectors = job.env.encoder().embed([text, *(d.statement for d in near)])
+    compared = (
+        (decision, statements.compare(text, decision.statement, float(cosine)))
+        for decision, cosine in zip(near, vectors[1:] @ vectors[0], strict=True)
+        if may_see(job.case.tenant, audience, decision.audience)
+    )
+    return [(decision, likeness) for decision, likeness in compared if likeness in ("same", "conflict")]
+
+
+def claims(job: Job, text: str) -> bool:
+    """Whether the words restate or contradict a decision that is proposed or binding."""
+    return bool(likened(job, text, job.case.fact.audience))
+
+
+def binding(job: Job, audience: Audience) -> list[Decision]:
+    found = job.tx.find(Decision, state=BINDING)
+    return [decision for decision in found if may_see(job.case.tenant, audience, decision.audience)]
+
+
+def dependants(tx: Tx, any_id: str, *, asserted: bool = True) -> list[Decision]:
+    """The standing decisions that depend on it, however remotely: for sure, or else by an inference."""
+    steps = links.reach(tx, any_id, "source", "depends_on")
+    ids = [step.id for step in steps if step.kind == Decision.KIND and step.asserted == asserted]
+    return [d for batch in links.batches(ids) for d in tx.find(Decision, id=batch) if d.state in STANDING]
+
+
+def depends(tx: Tx, decision: Decision, basis: str, *, asserted: bool = True) -> Link:
+    ends = {"source": decision.id, "source_kind": decision.KIND, "target": basis}
+    return Link(**ends, relation="depends_on", target_kind=links.ground(tx, basis)[0], asserted=asserted)
