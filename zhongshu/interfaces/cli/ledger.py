@@ -1,7 +1,6 @@
 """Commands for the decision ledger."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,7 +16,9 @@ app.add_typer(decision, name="decision", rich_help_panel="Decide")
 
 DecisionId = Annotated[str, typer.Argument(metavar="ID", help="A decision's id.")]
 Scope = Annotated[str, typer.Option(help="Such as pay or pay/api; general covers every scope.")]
-Basis = Annotated[list[str] | None, typer.Option(metavar="ID", help="Something that it rests on. Repeatable.")]
+Basis = Annotated[
+    list[str] | None, typer.Option(metavar="ID", help="Something that it rests on. Repeatable.")
+]
 Reason = Annotated[str, typer.Option(help="Why the decision changes.")]
 Agent = Annotated[str | None, typer.Option(help="Act as the agent of this name, which can only propose.")]
 
@@ -35,7 +36,9 @@ def _show(shell: Shell, shown: "DecisionView") -> None:
 
 
 @command(decision)
-def propose(shell: Shell, text: str, basis: Basis = None, scope: Scope = "general", agent: Agent = None) -> None:
+def propose(
+    shell: Shell, text: str, basis: Basis = None, scope: Scope = "general", agent: Agent = None
+) -> None:
     """Propose a choice that binds later work."""
     _show(shell, _caller(shell, agent).propose_decision(text, scope=scope, basis=basis or ()))
 

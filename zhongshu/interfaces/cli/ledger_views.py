@@ -39,4 +39,7 @@ def decisions(shown: Sequence[DecisionView]) -> Table:
         amended = (f"+ {amendment.statement}" for amendment in one.amendments)
         return "\n".join([one.statement, *amended, *([f"⚑ {one.flag}"] if one.flag else [])])
 
-    return table("id,state,*scope,*author,*decision", ((d.id, state(d.state), d.scope, d.author, told(d)) for d in shown))
+    return table(
+        "id,state,*scope,*author,*decision",
+        ((d.id, state(d.state), d.scope, d.author, told(d)) for d in shown),
+    )

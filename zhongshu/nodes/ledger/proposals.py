@@ -67,7 +67,11 @@ def _drafted(job: Job, proposal: Proposal, key: object) -> tuple[Decision, Decis
     if target:
         # Amendments hang on the original alone, so that it can be read with them in one step.
         amends = target.amends or (target.id if proposal.amends else None)
-        fields |= {"scope": target.scope, "amends": amends, "supersedes": None if proposal.amends else target.id}
+        fields |= {
+            "scope": target.scope,
+            "amends": amends,
+            "supersedes": None if proposal.amends else target.id,
+        }
     grounds = [links.ground(job.tx, basis)[1] for basis in proposal.basis]
     audience = narrowest(case.tenant, [case.fact.audience, target and target.audience, *grounds])
     if audience == ():
@@ -94,7 +98,11 @@ def _target(job: Job, proposal: Proposal) -> Decision | None:
 def weigh(job: Job, change: Decision) -> tuple[Decision | None, list[Decision], bool]:
     """What it repeats, what it contradicts, and whether it contradicts the very thing that it changes."""
     own = {change.amends, change.supersedes} - {None}
-    likened = _likened_rules(job, change) if change.rule else reading.likened(job, change.statement, change.audience)
+    likened = (
+        _likened_rules(job, change)
+        if change.rule
+        else reading.likened(job, change.statement, change.audience)
+    )
     twins, rivals, reverses = [], {}, False
     for other, likeness in likened:
         if other.id == change.id:
@@ -153,7 +161,11 @@ def _repeat(job: Job, twin: Decision) -> Plan:
 def _ask(job: Job, change: Decision, summary: str, rivals: list[Decision]) -> Plan:
     case, language = job.case, change.language
     overheard = case.fact.kind == "message" and not is_addressed(case.fact)
-    bound = {"subject": change.id, "text": change.statement, "show_at": case.now + WIND_DOWN if overheard else None}
+    bound = {
+        "subject": change.id,
+        "text": change.statement,
+        "show_at": case.now + WIND_DOWN if overheard else None,
+    }
     card = messages.card(case, change.id, "decision", "decision.answer", summary, change, **bound)
     plan = Plan.of("propose_decision", change.model_copy(update={"approval": card.id}))
     plan += Plan([card], [Link.between(card, "caused_by", change)])

@@ -2,6 +2,7 @@
 
 from zhongshu.memory_store import ledger, links
 from zhongshu.memory_store.records import Tx
+from zhongshu.nodes import indexing
 from zhongshu.nodes.env import Job
 from zhongshu.policy import statements
 from zhongshu.policy.audience import may_see
@@ -9,6 +10,7 @@ from zhongshu.state.base import Audience
 from zhongshu.state.ledger import BINDING, STANDING, Decision
 from zhongshu.state.records import Link
 
+NEAREST = 30
 Likened = list[tuple[Decision, statements.Likeness]]
 
 
@@ -16,12 +18,11 @@ def likened(job: Job, text: str, audience: Audience) -> Likened:
     """The standing decisions that the words restate or contradict, of those that the audience may see."""
     if ledger.is_empty(job.tx):
         return []
-    near = [d for d in job.tx.find(Decision, state=STANDING) if d.searchable]
-    vectors = job.env.encoder().embed([text, *(d.statement for d in near)])
+    near = {m.id: m.cosine for m in indexing.nearest(job.env, job.tx, Decision.KIND, text, NEAREST)}
     compared = (
-        (decision, statements.compare(text, decision.statement, float(cosine)))
-        for decision, cosine in zip(near, vectors[1:] @ vectors[0], strict=True)
-        if may_see(job.case.tenant, audience, decision.audience)
+        (decision, statements.compare(text, decision.statement, near[decision.id]))
+        for decision in job.tx.find(Decision, id=tuple(near))
+        if decision.searchable and may_see(job.case.tenant, audience, decision.audience)
     )
     return [(decision, likeness) for decision, likeness in compared if likeness in ("same", "conflict")]
 

@@ -40,7 +40,7 @@ say = Phrasebook(
         "superseded": ("{what} was superseded", "{what} 已被取代"),
         "dropped": ("{what} was not adopted", "{what} 未被采纳"),
         "drift": (
-            "{cause}. Do these decisions still hold? {decisions}. Approve if so; else amend or supersede them.",
+            "{cause}. Do these decisions still hold? {decisions}. Approve if so, or else change them.",
             "{cause}。这些决策还成立吗？{decisions}。成立请批准，否则请修订或取代。",
         ),
         "more": ("{count} more", "另有 {count} 条"),

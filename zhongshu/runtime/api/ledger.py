@@ -21,7 +21,9 @@ from zhongshu.state.ledger import (
 
 
 class LedgerArea(Area):
-    def propose_decision(self, text: str, *, scope: str = EVERYWHERE, basis: Sequence[str] = ()) -> DecisionView:
+    def propose_decision(
+        self, text: str, *, scope: str = EVERYWHERE, basis: Sequence[str] = ()
+    ) -> DecisionView:
         """Propose a choice that binds later work. A repeat gives the decision repeated, marked `repeated`.
 
         Raises RefusedError to an agent that contradicts what someone else has proposed first.
@@ -62,7 +64,9 @@ class LedgerArea(Area):
         made = self._written(Decision, verdict)
         with self._read() as tx:
             repeated = not journal.find(tx, fact=verdict.fact, record=made.id)
-        return self._views([made], None)[0].model_copy(update={"repeated": repeated, "notice": verdict.reason})
+        return self._views([made], None)[0].model_copy(
+            update={"repeated": repeated, "notice": verdict.reason}
+        )
 
     def _visible(self, any_id: str) -> str:
         """The full id of a Fact or record that the caller may see."""
@@ -84,7 +88,9 @@ class LedgerArea(Area):
         """The decisions in a scope, above it or below it, oldest first. Amendments are inside their own."""
         found = self._list(Decision, viewer, **({"state": tuple(states)} if states else {}))
         name = scopes.named(scope)
-        return self._views([d for d in found if scopes.overlap(d.scope, name) and not (d.amends and d.binds)], viewer)
+        return self._views(
+            [d for d in found if scopes.overlap(d.scope, name) and not (d.amends and d.binds)], viewer
+        )
 
     def binding(self, scope: str = EVERYWHERE, *, viewer: Viewer = None) -> list[DecisionView]:
         """What work in a scope must keep to. With no scope, all that binds anywhere."""
@@ -102,7 +108,11 @@ class LedgerArea(Area):
                     if sees(amendment.audience) and amendment.superseded_by == decision.superseded_by
                 )
                 successor = tx.get(Decision, decision.superseded_by) if decision.superseded_by else None
-                because = (successor.reason or successor.statement) if successor and sees(successor.audience) else None
+                because = (
+                    (successor.reason or successor.statement)
+                    if successor and sees(successor.audience)
+                    else None
+                )
                 return DecisionView(**dict(decision), amendments=amendments, superseded_because=because)
 
             return [view(decision) for decision in decisions]
