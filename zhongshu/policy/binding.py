@@ -30,7 +30,7 @@ def _bindings_of(case: Case, signal: Signal) -> list[Binding]:
         item = case.items.get(signal.item or "")
         return [Binding(signal=signal, who=_heir(case, signal, item, who) if item else who, item=item)]
     if signal.label == "open" and (twin := _twin(case, signal, who)):
-        repeat = signal.model_copy(update={"act": "accept" if case.speaks_for(who) else "chase"})
+        repeat = signal.model_copy(update={"act": "accept" if case.speaks_for(who) else "chase", "item": twin.id})
         return [Binding(signal=repeat, who=twin.who, item=twin)]
     return [Binding(signal=signal, who=who)]
 

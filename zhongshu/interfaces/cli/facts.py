@@ -34,7 +34,7 @@ def ingest(
     if not zs.tenant.owners and not zs.tenants():
         zs.configure()  # raises, naming the setting, before any line is read
     replay = zs.replay(live=live)
-    with source as stream, Feed(shell, stream) as feed:
+    with source as stream, Feed(shell, stream, 0 if file == "-" else Path(file).stat().st_size) as feed:
         for number, fact in jsonl.read(stream):
             try:
                 if isinstance(fact, InputError):

@@ -1,6 +1,5 @@
 """Showing verdicts and actions as they happen."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable
 from typing import IO, Self
@@ -33,10 +32,9 @@ _MARKS = {
 class Feed:
     """A long file gets a progress bar, on standard error and only at a terminal."""
 
-    def __init__(self, shell: Shell, stream: IO[bytes] | None = None) -> None:
+    def __init__(self, shell: Shell, stream: IO[bytes] | None = None, size: int = 0) -> None:
         self._shell, self._stream = shell, stream
         self.counts: Counter[str] = Counter()
-        size = os.fstat(stream.fileno()).st_size if stream and stream.seekable() else 0
         shared = shell.console.is_terminal and not shell.as_json
         console = shell.console if shared else Console(stderr=True)
         self._long = size > _LONG and console.is_terminal
