@@ -1,0 +1,1 @@
+"""Model-written, model-labelled pairs of statements, and how well `compare` sorts them."""
