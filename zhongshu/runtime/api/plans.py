@@ -1,7 +1,130 @@
-"""Plans, gaps and the understanding curve."""
+"""Plans, and the gaps that they expose."""
 
-from zhongshu.runtime.api.base import Area
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from zhongshu.nodes.plans import drafting, surveying
+from zhongshu.nodes.plans.draft import Draft
+from zhongshu.policy.gaps import Survey
+from zhongshu.runtime.api.base import Viewer
+from zhongshu.runtime.api.understanding import UnderstandingArea
+from zhongshu.state.actions import Approval
+from zhongshu.state.base import explain
+from zhongshu.state.errors import InputError
+from zhongshu.state.gaps import Gap, Need, NeedStatus, Progress, StepStatus, WeakPoint
+from zhongshu.state.items import Item
+from zhongshu.state.memory import Entry
+from zhongshu.state.plans import MAX_TITLE, Objective, Outline, Slot, Step, parse_outline
 
 
-class PlansArea(Area):
-    pass
+class PlansArea(UnderstandingArea):
+    def plan(self, given: str | Mapping[str, Any] | Outline, *, inferred: bool = False) -> Progress:
+        """Take on a plan, or make one for a goal. One that is `inferred`, or not the owner's, waits."""
+        drafted = (
+            self._draft(given) if isinstance(given, str) else drafting.Drafted(parse_outline(given), "file")
+        )
+        verdict = self._order(
+            "plan.make",
+            drafted.procedure,
+            outline=drafted.outline.model_dump(mode="json"),
+            origin=drafted.origin,
+            inferred=inferred or drafted.inferred,
+        )
+        return self.progress(self._written(Objective, verdict).id)
+
+    def _draft(self, goal: str) -> drafting.Drafted:
+        from zhongshu.perception.deadlines import find_deadline
+
+        if not 0 < len(goal.strip()) <= MAX_TITLE:
+            raise InputError(f"a goal takes 1 to {MAX_TITLE} characters")
+        drafted = drafting.for_goal(self.env, self._viewers(None), goal.strip())
+        if due := find_deadline(goal, self.now()):
+            return drafted._replace(outline=drafted.outline.model_copy(update={"deadline": due.at}))
+        return drafted
+
+    def plans(self, *, viewer: Viewer = None, closed_too: bool = False) -> list[Progress]:
+        chosen = {} if closed_too else {"state": ("proposed", "active")}
+        return [self.progress(plan.id, viewer=viewer) for plan in self._list(Objective, viewer, **chosen)]
+
+    def progress(self, plan: str, *, viewer: Viewer = None) -> Progress:
+        """Each step's state, and the answers that have reached it."""
+        objective = self._get(Objective, plan, viewer)
+        steps, needs = objective.parsed.steps, self._list(Need, viewer, objective=objective.id)
+        ids = tuple(objective.item_id(step.id) for step in steps)
+        items = {item.id: item for item in self._list(Item, viewer, id=ids)}
+        cards = self._list(Approval, viewer, subject=objective.id, state="waiting")
+        survey = self._survey(needs)
+        return Progress(
+            id=objective.id,
+            objective=objective.title,
+            origin=objective.origin,
+            language=objective.language,
+            state=objective.state,
+            approval=cards[0].id if cards else None,
+            steps=tuple(
+                _status(step, items.get(i), needs, survey) for step, i in zip(steps, ids, strict=True)
+            ),
+        )
+
+    def gaps(self, *, viewer: Viewer = None) -> list[Gap]:
+        """What open steps need and is not well known, best first. `answer` takes a gap's id."""
+        needs = self._open_needs(viewer)
+        return self._survey(needs).queue(needs)
+
+    def weak_points(self, limit: int = 10, *, viewer: Viewer = None) -> list[WeakPoint]:
+        """The single points of failure under the knowledge that open steps need most."""
+        sees, found = self._sees(viewer), self._survey(self._open_needs(viewer)).single_points(limit)
+        with self._read() as tx:
+            records = ((point, tx.any_record(point.id)) for point in found)
+            return [p.model_copy(update={"text": r.label}) for p, r in records if r and sees(r.audience)]
+
+    def need(self, item: str, requirement: str, *, blocking: str = "HARD", once: bool = False) -> Progress:
+        """Report a surprise: something that a running step needs, and its plan did not foresee."""
+        try:
+            slot = Slot.model_validate({"requirement": requirement, "blocking": blocking, "once": once})
+        except ValidationError as error:
+            raise InputError(explain(error)) from error
+        verdict = self._order("plan.need", self._get(Item, item).id, **slot.model_dump())
+        return self.progress(self._written(Objective, verdict).id)
+
+    def drop_plan(self, plan: str) -> Progress:
+        """Call off its open steps, and withdraw the questions that only they needed."""
+        verdict = self._order("plan.drop", self._get(Objective, plan).id)
+        return self.progress(self._written(Objective, verdict).id)
+
+    def keep_plan(self, plan: str, name: str | None = None) -> Entry:
+        """Remember a plan as a procedure, so that a like goal needs neither a file nor a model."""
+        return self._written(Entry, self._order("plan.keep", self._get(Objective, plan).id, name=name))
+
+    def _open_needs(self, viewer: Viewer) -> list[Need]:
+        sees = self._sees(viewer)
+        with self._read() as tx:
+            return [need for need in surveying.open_needs(Draft(tx)) if sees(need.audience)]
+
+    def _survey(self, needs: list[Need]) -> Survey:
+        now = self.now()
+        with self._read() as tx:
+            return surveying.survey(Draft(tx), (need.topic for need in needs), now)
+
+
+def _status(step: Step, item: Item | None, needs: list[Need], survey: Survey) -> StepStatus:
+    def status(need: Need) -> NeedStatus:
+        standing = survey.standings[need.topic]
+        short = standing.gap_for(need.blocking)
+        # A guess may stand in for a need that is not HARD, and its state says that it is one.
+        usable = short is None or (need.blocking != "HARD" and short in ("fragile", "stale"))
+        return NeedStatus(
+            requirement=need.requirement,
+            blocking=need.blocking,
+            state="struck" if need.struck else short or "known",
+            value=standing.values[0] if usable else None,
+            gap=need.topic,
+        )
+
+    running = {"item": item.id, "who": item.who, "state": item.state, "due": item.due} if item else {}
+    own = [status(need) for need in needs if need.step == step.id and need.topic in survey.topics]
+    return StepStatus.model_validate(
+        {"id": step.id, "title": step.title, "project": step.project, "needs": own} | running
+    )

@@ -1,0 +1,119 @@
+"""The owner's answer to a gap, by its card or by its own id. It is a confirmation, so it becomes an entry."""
+
+from zhongshu.nodes import cards
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.nodes.plans import questions, surveying
+from zhongshu.nodes.plans.draft import Draft
+from zhongshu.policy import answers
+from zhongshu.policy.grounds import words_of
+from zhongshu.policy.text import folded, yes_or_no
+from zhongshu.state.actions import Answer, Approval
+from zhongshu.state.cases import Plan, outcome_on
+from zhongshu.state.errors import RefusedError
+from zhongshu.state.facts import Order
+from zhongshu.state.gaps import Gap, Source, Topic
+from zhongshu.state.memory import Entry
+from zhongshu.state.records import Link, Record
+
+
+def answer(job: Job, order: Order) -> Plan:
+    topic, given, plan = _addressed(job, order)
+    draft = Draft(job.tx, plan)
+    needs = [need for need in surveying.open_needs(draft) if need.topic == topic.id]
+    survey = surveying.survey(draft, [topic.id], job.case.now)
+    gap = next(iter(survey.queue(needs)), None)
+    text = (given.text or "").strip()
+    if given.type in ("edit", "respond") and not text:
+        raise RefusedError("an answer needs some text")
+    if gap is None:
+        known = survey.standings[topic.id]
+        present = f"It now reads: {known.values[0]}" if known.short is None else "No open step needs it."
+        raise RefusedError(f"{topic.id} is no open gap. {present}")
+    if not plan.records:
+        questions.count(job, draft, topic, needs)
+    sources = survey.standings[topic.id].sources
+    yes = yes_or_no(text) if text else given.type == "approve"
+    if given.type == "reject" or answers.gives_no_answer(text) or (gap.closed and yes is False):
+        _decline(job, draft, topic, gap, wrong=yes is False)
+    elif (chosen := _chosen(gap, text, yes=bool(yes))) is not None:
+        _confirm(
+            job, draft, topic, gap, sources[chosen], gap.options[chosen] if gap.options else gap.candidate
+        )
+    else:
+        _store(job, draft, topic, text, None)
+    return draft.plan
+
+
+def _addressed(job: Job, order: Order) -> tuple[Topic, Answer, Plan]:
+    """The topic meant, the answer, and the plan that closes its card if it has one."""
+    given, topic = Answer.model_validate(order.args), job.tx.get(Topic, order.subject)
+    card = job.tx.get(Approval, (topic.card or "") if topic else order.subject)
+    if topic and (card is None or card.state != "waiting"):
+        return topic, given, Plan()
+    if card and card.state == "lapsed":  # however late
+        late = Plan([job.case.revise(card, state="answered")])
+        return job.tx.need(Topic, card.subject or ""), given, late
+    args = order.args | {"version": None} if topic else order.args
+    card, given, plan = cards.settle(job, Order(verb=order.verb, subject=card.id if card else "", args=args))
+    return job.tx.need(Topic, card.subject or ""), given, plan
+
+
+def _chosen(gap: Gap, text: str, *, yes: bool) -> int | None:
+    """Which of the gap's sources the owner chose; None when the text is an answer of its own."""
+    if not text and not gap.closed:
+        raise RefusedError(
+            f"there is nothing to approve: use `answer {gap.id} TEXT` to give {gap.requirement}"
+        )
+    if not gap.options:
+        return 0 if gap.closed and (yes or text == gap.candidate) else None
+    if yes:
+        raise RefusedError(f"choose by number, or give another answer: {'; '.join(gap.options)}")
+    exact = [place for place, option in enumerate(gap.options) if folded(option) == folded(text)]
+    numbered = [place for place in range(len(gap.options)) if text == str(place + 1)]
+    return next(iter(exact + numbered), None)
+
+
+def _decline(job: Job, draft: Draft, topic: Topic, gap: Gap, *, wrong: bool) -> None:
+    """No to a candidate leaves an open question. No to a question leaves silence until another plan asks."""
+    rejected = (*topic.rejected, *gap.sources) if wrong else topic.rejected
+    sources = tuple(source for source in topic.sources if source.id not in rejected)
+    draft.change(job.case, topic, rejected=rejected, sources=sources, asked=questions.signature(gap))
+    draft.plan.reasons.append("the gap stays open")
+
+
+def _confirm(job: Job, draft: Draft, topic: Topic, gap: Gap, source: Record, value: str | None) -> None:
+    if not isinstance(source, Entry) or gap.gap_type == "missing":
+        entry = _store(job, draft, topic, value or "", source)
+        if not isinstance(source, Entry):  # what rests on the guess now rests on a confirmation
+            draft.plan.links.append(Link.between(source, "supports", entry))
+        return
+    now = job.case.now
+    expires = source.expires_at if source.expires_at and source.expires_at > now else None
+    renewed = {"trust": "confirmed", "state": "active", "contested": False, "expires_at": expires}
+    _settle(job, draft, topic, draft.change(job.case, source, confirmed_at=now, **renewed))
+
+
+def _store(job: Job, draft: Draft, topic: Topic, value: str, basis: Record | None) -> Entry:
+    conclusion = answers.statement(topic.requirement, value)
+    entry = job.case.new(Entry, like=topic, conclusion=conclusion, confirmed_at=job.case.now)
+    draft.put(entry, Link.between(topic, "depends_on", entry))
+    if isinstance(basis, Entry):
+        draft.plan.links.append(Link.between(entry, "derived_from", basis))
+    _settle(job, draft, topic, entry)
+    return entry
+
+
+def _settle(job: Job, draft: Draft, topic: Topic, entry: Entry) -> None:
+    """The entry is now the topic's answer, and replaces the entries that gave another."""
+    others = draft.load(Entry, (s.id for s in topic.sources if s.sure and s.id != entry.id)).values()
+    beaten = [old for old in others if not answers.agree(topic.requirement, words_of(old), entry.conclusion)]
+    for old in beaten:
+        draft.change(job.case, old, state="outdated", contested=False)
+        draft.plan.links.append(Link.between(entry, "supersedes", old))
+    rejected = (*topic.rejected, *(old.id for old in beaten))
+    draft.change(job.case, topic, sources=(Source(entry.id, sure=True),), rejected=rejected, asked=None)
+    draft.plan.outcomes.append(outcome_on("record_only", entry))
+    draft.plan.reasons.append("the answer is remembered")
+
+
+ORDERS: dict[str, OrderHandler] = {"gap.answer": answer}

@@ -1,0 +1,81 @@
+"""Finding the records that answer a topic: confirmed, observed or inferred. Asking comes last."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from zhongshu.memory_store import needs
+from zhongshu.nodes import indexing
+from zhongshu.nodes.env import Job
+from zhongshu.nodes.plans.draft import Draft
+from zhongshu.policy import answers
+from zhongshu.policy.audience import may_see
+from zhongshu.policy.grounds import ground_of, words_of
+from zhongshu.state.cases import Case
+from zhongshu.state.gaps import Source, Topic
+from zhongshu.state.memory import Entry
+from zhongshu.state.people import Evidence
+from zhongshu.state.records import Link, Record
+
+SEARCHED = 20
+SHORTLIST = 8
+OBSERVATIONS = 100
+UNRELATED = 0.25
+
+
+def may_answer(case: Case, record: Record) -> bool:
+    """Knowledge that the owner may see. What was observed of someone else is not the owner's habit."""
+    if record.KIND not in needs.KNOWLEDGE or not may_see(
+        case.tenant, case.tenant.owners[:1], record.audience
+    ):
+        return False
+    if isinstance(record, Evidence):
+        return case.tenant.is_owner(record.person)
+    return not (isinstance(record, Entry) and record.type == "procedure")
+
+
+def search(job: Job, draft: Draft, topic: Topic) -> None:
+    owners = job.case.tenant.owners
+    near = (indexing.nearest(job.env, job.tx, kind, topic.requirement, SEARCHED) for kind in needs.KNOWLEDGE)
+    found = draft.load(Record, (match.id for matches in near for match in matches)).values()
+    consider(job, draft, topic, [*found, *needs.latest_evidence(job.tx, owners, OBSERVATIONS)])
+
+
+def consider(job: Job, draft: Draft, topic: Topic, offered: Iterable[Record]) -> None:
+    """Judge these records, and the topic's present sources again."""
+    from zhongshu.perception.nearness import nearness
+
+    case, near = job.case, partial(nearness, job.env.encoder())
+    records = draft.load(Record, (source.id for source in topic.sources))
+    records = {record.id: record for record in offered} | records
+    usable = [
+        record
+        for record in records.values()
+        if record.id not in topic.rejected
+        and may_answer(case, record)
+        and ground_of(record, case.now, topic.fresh_days)
+    ]
+    if not usable and not topic.sources:
+        return
+    cosines = near([words_of(record) for record in usable], [topic.requirement]) if usable else []
+    ranked = sorted(zip(cosines, usable, strict=True), key=lambda pair: -pair[0])
+    key = answers.key_of(topic.requirement)
+    named = [record for _, record in ranked if key in answers.key_of(words_of(record))]
+    nearest = [record for cosine, record in ranked[:SHORTLIST] if cosine >= UNRELATED]
+    judge = answers.Judge(near, case.tenant.owners)
+    shortlist = {record.id: record for record in (*nearest, *named)}.values()
+    fits = [(record, fit) for record in shortlist if (fit := judge.fit(topic.requirement, words_of(record)))]
+    sure = [record for record, fit in fits if fit == "sure"]
+    doubtful = [Source(record.id, sure=False) for record, fit in fits if fit == "maybe"]
+    draft.change(case, topic, sources=(*_sided(topic, sure), *doubtful[:2]))
+    known = {source.id for source in topic.sources if source.sure}
+    draft.plan.links += [
+        Link.between(topic, "depends_on", record) for record in sure if record.id not in known
+    ]
+
+
+def _sided(topic: Topic, sure: Sequence[Record]) -> list[Source]:
+    def side(record: Record) -> int:
+        agreeing = (answers.agree(topic.requirement, words_of(record), words_of(other)) for other in sure)
+        return next(place for place, agrees in enumerate(agreeing) if agrees)
+
+    return [Source(record.id, True, side(record)) for record in sure]

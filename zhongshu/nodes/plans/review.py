@@ -1,0 +1,93 @@
+"""Keeping steps and questions in line with what is known, in the commit that changes either."""
+
+from collections.abc import Sequence
+
+from zhongshu.nodes import cards
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.nodes.plans import matching, questions, surveying
+from zhongshu.nodes.plans.draft import Draft
+from zhongshu.policy import steps
+from zhongshu.policy.gaps import Survey
+from zhongshu.policy.grounds import stale_at
+from zhongshu.state.cases import Plan, outcome_on
+from zhongshu.state.facts import Order
+from zhongshu.state.gaps import Need, Topic
+from zhongshu.state.items import Item
+from zhongshu.state.plans import Objective
+
+
+def review(job: Job, plan: Plan) -> Plan:
+    learnt = [record for record in plan.records if matching.may_answer(job.case, record)]
+    moved = {Objective.id_behind(record) for record in plan.records if isinstance(record, Item)} - {None}
+    if not (learnt or moved or any(isinstance(record, Topic) for record in plan.records)):
+        return plan
+    draft = Draft(job.tx, plan)
+    needs = surveying.open_needs(draft)
+    if learnt:
+        for topic in draft.load(Topic, (need.topic for need in needs)).values():
+            matching.consider(job, draft, topic, learnt)
+    closed = tuple(item.id for item in draft.pending(Item) if not item.is_open)
+    ended = job.tx.find(Need, item=closed) if closed else []
+    topic_ids = [*(need.topic for need in (*needs, *ended)), *(topic.id for topic in draft.pending(Topic))]
+    survey = surveying.survey(draft, topic_ids, job.case.now)
+    questions.ask(job, draft, survey, needs)
+    _watch_freshness(job, draft, survey, needs)
+    hard = [need for need in needs if need.blocking == "HARD"]
+    unanswered = {n.item for n in hard if n.topic in survey.topics and not survey.standings[n.topic].anchored}
+    concerned = {*filter(None, moved), *(need.objective for need in hard)}
+    for objective in draft.load(Objective, sorted(concerned)).values():
+        _run(job, draft, objective, unanswered)
+    return draft.plan
+
+
+def _watch_freshness(job: Job, draft: Draft, survey: Survey, needs: Sequence[Need]) -> None:
+    relied_on = {need.topic for need in needs}
+    for topic in survey.topics.values():
+        standing = survey.standings[topic.id]
+        watched = standing.anchored and topic.id in relied_on
+        draft.change(
+            job.case, topic, stale_at=stale_at(standing.sources[0], topic.fresh_days) if watched else None
+        )
+
+
+def _run(job: Job, draft: Draft, objective: Objective, unanswered: set[str]) -> None:
+    """Hold the steps that wait for an answer or an earlier step, and resume those that no longer do."""
+    outline = objective.parsed
+    items = draft.load(Item, (objective.item_id(step.id) for step in outline.steps))
+    for step in outline.steps:
+        item = items.get(objective.item_id(step.id))
+        if item is None or not item.is_open:
+            continue
+        before = (
+            items.get(objective.item_id(after.step)) for after in step.after if after.blocking == "HARD"
+        )
+        earlier = [other for other in before if other and other.is_open]
+        if earlier or item.id in unanswered:
+            _move(job, draft, item, steps.held(item, earlier, unanswered=item.id in unanswered))
+        elif steps.is_held(item):
+            _move(job, draft, item, steps.resumed(job.case, item))
+    if any(item.is_open for item in items.values()):
+        draft.change(job.case, objective, state="active")
+    elif objective.state == "active":
+        delivered = any(item.state == "done" for item in items.values())
+        draft.change(job.case, objective, state="done" if delivered else "dropped")
+
+
+def _move(job: Job, draft: Draft, item: Item, after: Item) -> None:
+    if after == item:
+        return
+    draft.change(job.case, item, **{name: value for name, value in after if value != getattr(item, name)})
+    if all(outcome.item != item.id for outcome in draft.plan.outcomes):
+        draft.plan.outcomes.append(outcome_on("advance_concern", after))
+    if item.version > 1 and steps.is_held(after):
+        draft.add(cards.call_off(job, item, "the step is held", only_actions=True))
+    elif not steps.is_held(after):
+        draft.plan.reasons.append(f"{item.id} can go ahead")
+
+
+def wake(job: Job, order: Order) -> Plan:
+    topic = job.case.revise(job.tx.need(Topic, order.subject), stale_at=None)
+    return Plan.of("record_only", topic, "an answer that a step relies on has gone stale")
+
+
+ORDERS: dict[str, OrderHandler] = {"topic.wake": wake}

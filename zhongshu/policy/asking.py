@@ -1,0 +1,89 @@
+"""Which gaps to ask about, when, and in what words."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from zhongshu.policy.text import clip
+from zhongshu.policy.wording import Phrasebook
+from zhongshu.state.gaps import Ask, AskingPolicy, Gap, Occasion
+from zhongshu.state.records import Language
+
+SILENCE = 0.05
+"""Below this priority, only a HARD gap is worth the owner's attention."""
+BATCH = 5
+
+say = Phrasebook(
+    {
+        "source": ("For “{title}” ({objective})", "为了「{objective}」的「{title}」"),
+        "also": (" and {count} more", "等 {count} 个步骤"),
+        "open": ("{source}, I need to know: {requirement}?", "{source}，想请问：{requirement}？"),
+        "missing": (
+            "{source}, I need: {requirement}. Does “{candidate}” answer it? Say yes, no, or the answer.",
+            "{source}，需要知道{requirement}。「{candidate}」适用吗？回答是、否，或直接告诉我。",
+        ),
+        "fragile": (
+            "{source}, I would take {requirement} to be “{candidate}”. Is that right?",
+            "{source}，{requirement}我推测是「{candidate}」，对吗？",
+        ),
+        "stale": (
+            "{source}: is {requirement} still “{candidate}”?",
+            "{source}，{requirement}还是「{candidate}」吗？",
+        ),
+        "conflicted": (
+            "{source}: which holds for {requirement}? {options}",
+            "{source}，{requirement}以哪个为准？{options}",
+        ),
+        "objective": (
+            "Shall I take on “{objective}”? Steps: {steps}",
+            "要我着手「{objective}」吗？步骤：{steps}",
+        ),
+        "waits": ("waits for: {what}", "等待：{what}"),
+        "an_answer": ("an answer from the owner", "负责人的回答"),
+    }
+)
+
+
+def worth_asking(gaps: Sequence[Gap]) -> list[Gap]:
+    """Closed questions before open ones, and otherwise in the queue's order."""
+    worthy = (gap for gap in gaps if gap.blocking == "HARD" or gap.priority >= SILENCE)
+    return sorted(worthy, key=lambda gap: not gap.closed)
+
+
+def inline(gaps: Sequence[Gap], _occasion: Occasion) -> list[Ask]:
+    """For a desk: ask at once. Only what holds up a step may interrupt."""
+    return [Ask(gap=gap.id, urgent=gap.blocking == "HARD") for gap in worth_asking(gaps)]
+
+
+def batched(gaps: Sequence[Gap], occasion: Occasion) -> list[Ask]:
+    """A few closed questions a day, at a fixed time. An open one comes only if a step cannot go without."""
+    now, booked, asks = occasion.now, Counter(occasion.held_until), []
+    first = datetime.combine(now.date(), occasion.preferences.digest_at, now.tzinfo)
+    first += timedelta(days=first < now)
+    for gap in worth_asking(gaps):
+        if gap.closed or gap.blocking == "HARD":
+            at = first
+            while booked[at] >= BATCH and gap.blocking != "HARD":
+                at += timedelta(days=1)
+            booked[at] += 1
+            asks.append(Ask(gap=gap.id, show_at=at))
+    return asks
+
+
+POLICIES: dict[str, AskingPolicy] = {"inline": inline, "batched": batched}
+
+
+def question(gap: Gap, language: Language) -> str:
+    """The words are not the policy's to choose, so every question shows its source."""
+    step = gap.provenance
+    source = say(language, "source", title=clip(step.title), objective=clip(step.objective))
+    if gap.also:
+        source += say(language, "also", count=len(gap.also) + (language == "zh"))
+    return say(
+        language,
+        gap.gap_type if gap.closed else "open",
+        source=source,
+        requirement=gap.requirement.rstrip("?？"),
+        candidate=clip(gap.candidate or "", 200),
+        options="  ".join(f"{n}) {clip(option, 200)}" for n, option in enumerate(gap.options, 1)),
+    )

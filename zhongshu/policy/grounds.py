@@ -1,0 +1,45 @@
+"""What each kind of record is worth as an answer, before anything supports it."""
+
+from datetime import datetime, timedelta
+from typing import Literal
+
+from zhongshu.state.ledger import Decision
+from zhongshu.state.memory import Entry
+from zhongshu.state.people import Evidence
+from zhongshu.state.records import Record
+
+Ground = Literal["confirmed", "stale", "observed", "inferred"]
+WORTH: dict[Ground, float] = {"confirmed": 1.0, "stale": 0.6, "observed": 0.5, "inferred": 0.3}
+
+
+def ground_of(record: Record, now: datetime, fresh_days: int) -> Ground | None:
+    """None for what was withdrawn, replaced or is no knowledge."""
+    match record:
+        case Entry(state="outdated") if not (record.expires_at and record.expires_at <= now):
+            return None
+        case Entry(trust="confirmed"):
+            return "confirmed" if record.state == "active" and now < stale_at(record, fresh_days) else "stale"
+        case Entry():
+            return "observed" if record.trust == "reference" else "inferred"
+        case Decision(binds=True, rule=None):
+            return "stale" if record.flag or now >= stale_at(record, fresh_days) else "confirmed"
+        case Decision(state="proposed", rule=None):
+            return "inferred"
+        case Evidence(withdrawn=False):
+            return "observed"
+    return None
+
+
+def confirmed_at(record: Record) -> datetime:
+    if isinstance(record, Decision):
+        return record.decided_at or record.created_at
+    return (record.confirmed_at if isinstance(record, Entry) else None) or record.created_at
+
+
+def stale_at(record: Record, fresh_days: int) -> datetime:
+    aged = confirmed_at(record) + timedelta(days=fresh_days)
+    return min(aged, record.expires_at or aged) if isinstance(record, Entry) else aged
+
+
+def words_of(record: Record) -> str:
+    return record.text if isinstance(record, Evidence) else record.label

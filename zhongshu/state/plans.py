@@ -1,0 +1,174 @@
+"""What a plan says to do. Its steps' run state is in their items."""
+
+from datetime import date, datetime
+from graphlib import CycleError, TopologicalSorter
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from zhongshu.state.base import Model, digest, explain, parse_time
+from zhongshu.state.errors import InputError
+from zhongshu.state.facts import Name
+from zhongshu.state.items import Item
+from zhongshu.state.records import Record
+
+MAX_STEPS = 200
+MAX_NEEDS = 500
+MAX_TITLE = 500
+FRESH_DAYS = 180
+
+
+def _day_or_time(given: Any) -> Any:
+    if isinstance(given, date):
+        return given
+    moment = parse_time(str(given))
+    if not 1970 < moment.year < 2200:
+        raise ValueError(f"the year {moment.year} is out of range")
+    return moment if len(str(given)) > len("2027-03-20") else moment.date()
+
+
+Strength = Annotated[
+    Literal["HARD", "SOFT", "INFORMATIONAL"],
+    BeforeValidator(lambda given: given.upper() if isinstance(given, str) else given),
+]
+Title = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TITLE, pattern=r"^[^\x00]*$")
+]
+When = Annotated[datetime | date, BeforeValidator(_day_or_time)]
+Origin = Literal["file", "model", "procedure"]
+
+
+class _Written(Model):
+    """A part of a plan file, which may be given as its `SHORT` field alone."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+    SHORT: ClassVar[str]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _expand(cls, given: Any) -> Any:
+        if isinstance(given, dict):
+            return {name: value for name, value in given.items() if value is not None}
+        return {cls.SHORT: given} if isinstance(given, str | int) else given
+
+
+class Slot(_Written):
+    """Something that a step needs to know."""
+
+    SHORT = "requirement"
+
+    requirement: Name
+    blocking: Strength = "HARD"
+    fresh_days: int = Field(default=FRESH_DAYS, ge=1, le=36_500)
+    once: bool = False
+    """The answer holds for this plan only, as its dates do."""
+
+
+class After(_Written):
+    SHORT = "step"
+
+    step: Name
+    blocking: Strength = "HARD"
+
+
+class Step(_Written):
+    SHORT = "title"
+
+    id: Name
+    title: Title
+    project: Name | None = None
+    who: Name | None = None
+    deadline: When | None = None
+    after: tuple[After, ...] = Field(default=(), max_length=MAX_STEPS)
+    needs: tuple[Slot, ...] = ()
+
+
+class Outline(_Written):
+    """An objective, and its steps, which may be grouped into projects."""
+
+    SHORT = "objective"
+
+    objective: Title
+    deadline: When | None = None
+    steps: tuple[Step, ...] = Field(min_length=1, max_length=MAX_STEPS)
+
+    @field_validator("steps", mode="before")
+    @classmethod
+    def _number(cls, given: Any) -> Any:
+        if not isinstance(given, list | tuple):
+            return given
+        steps = ({"title": step} if isinstance(step, str) else step for step in given)
+        return [{"id": n} | step if isinstance(step, dict) else step for n, step in enumerate(steps, 1)]
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        ids = [step.id for step in self.steps]
+        for step in self.steps:
+            if ids.count(step.id) > 1:
+                raise ValueError(f"two steps have the id {step.id!r}")
+            if unknown := [after.step for after in step.after if after.step not in ids]:
+                raise ValueError(f"the step {step.id!r} comes after {unknown[0]!r}, which is no step")
+        if sum(len(step.needs) for step in self.steps) > MAX_NEEDS:
+            raise ValueError(f"a plan may have {MAX_NEEDS} needs at most")
+        try:
+            self.in_order()
+        except CycleError as error:
+            raise ValueError(
+                f"the steps wait on each other in a cycle: {' → '.join(error.args[1])}"
+            ) from error
+        return self
+
+    def in_order(self) -> list[Step]:
+        """Each step after those that it waits for."""
+        by_id = {step.id: step for step in self.steps}
+        earlier = {s.id: [a.step for a in s.after if a.blocking != "INFORMATIONAL"] for s in self.steps}
+        return [by_id[step_id] for step_id in TopologicalSorter(earlier).static_order()]
+
+
+def parse_outline(given: object) -> Outline:
+    """An Outline from a mapping, or an InputError that names each wrong field."""
+    try:
+        return Outline.model_validate(given)
+    except ValidationError as error:
+        raise InputError(f"that is no plan: {explain(error)}") from error
+
+
+class Objective(Record):
+    """A plan that was given to Zhongshu."""
+
+    KIND = "objective"
+    PREFIX = "ob"
+    CHANNEL: ClassVar[str] = "plan:"
+
+    title: str
+    outline: dict[str, Any]
+    origin: Origin
+    state: Literal["proposed", "active", "done", "dropped"]
+
+    @property
+    def label(self) -> str:
+        return self.title
+
+    @property
+    def parsed(self) -> Outline:
+        return Outline.model_validate(self.outline)
+
+    @property
+    def channel(self) -> str:
+        """What its items have for a channel, so that a commit can tell a step with no look-up."""
+        return f"{self.CHANNEL}{self.id}"
+
+    @classmethod
+    def id_behind(cls, item: Item) -> str | None:
+        return item.channel.removeprefix(cls.CHANNEL) if item.channel.startswith(cls.CHANNEL) else None
+
+    def item_id(self, step_id: str) -> str:
+        return f"{Item.PREFIX}_{digest(self.id, step_id, length=9)}"
