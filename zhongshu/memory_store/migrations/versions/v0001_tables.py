@@ -259,6 +259,54 @@ def upgrade() -> None:
     )
     op.create_index("links_by_target", "links", ["tenant", "target"])
     op.create_table(
+        "needs",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("audience", sa.JSON(), nullable=True),
+        sa.Column("live", sa.Boolean(), nullable=False),
+        sa.Column("zone", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
+        sa.Column("requirement", sa.Text(), nullable=False),
+        sa.Column("objective", sa.Text(), nullable=False),
+        sa.Column("objective_title", sa.Text(), nullable=False),
+        sa.Column("step", sa.Text(), nullable=False),
+        sa.Column("step_title", sa.Text(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=False),
+        sa.Column("blocking", sa.Text(), nullable=False),
+        sa.Column("deadline", sa.Date(), nullable=True),
+        sa.Column("surprise", sa.Boolean(), nullable=False),
+        sa.Column("was_gap", sa.Boolean(), nullable=False),
+        sa.Column("struck", sa.Boolean(), nullable=False),
+        sa.Column("questions", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant", "id"),
+    )
+    op.create_index("needs_by_item", "needs", ["tenant", "item"])
+    op.create_index("needs_by_objective", "needs", ["tenant", "objective"])
+    op.create_table(
+        "objectives",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("audience", sa.JSON(), nullable=True),
+        sa.Column("live", sa.Boolean(), nullable=False),
+        sa.Column("zone", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("outline", sa.JSON(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant", "id"),
+    )
+    op.create_index("objectives_by_state", "objectives", ["tenant", "state"])
+    op.create_table(
         "outbox",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("tenant", sa.Text(), nullable=False),
@@ -463,6 +511,29 @@ def upgrade() -> None:
     )
     op.create_index("timers_by_due", "timers", ["due"])
     op.create_index("timers_by_tenant", "timers", ["tenant", "due"])
+    op.create_table(
+        "topics",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("audience", sa.JSON(), nullable=True),
+        sa.Column("live", sa.Boolean(), nullable=False),
+        sa.Column("zone", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("requirement", sa.Text(), nullable=False),
+        sa.Column("demand", sa.Float(), nullable=False),
+        sa.Column("needed_at", sa.DateTime(), nullable=False),
+        sa.Column("fresh_days", sa.Integer(), nullable=False),
+        sa.Column("sources", sa.JSON(), nullable=False),
+        sa.Column("rejected", sa.JSON(), nullable=False),
+        sa.Column("asked", sa.Text(), nullable=True),
+        sa.Column("card", sa.Text(), nullable=True),
+        sa.Column("stale_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("tenant", "id"),
+    )
     op.create_table(
         "usage",
         sa.Column("tenant", sa.Text(), nullable=False),
