@@ -1,0 +1,136 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support import at
+from zhongshu import Delivery, Fact
+from zhongshu.memory_store import verdicts
+from zhongshu.state.errors import RefusedError
+
+
+def remind(team, text="中枢 16:00 提醒我交考勤", **fields):
+    return team.read_as("remind", "林岚", text, **fields)
+
+
+class Killed(BaseException):
+    pass
+
+
+def kill(*_):
+    raise Killed
+
+
+def test_a_delivered_reminder_is_not_repeated_after_a_restart(team, make_team):
+    remind(team)
+    team.tick("03-16 16:00")
+    workers = [make_team(now="03-16 16:01") for _ in range(2)]
+    assert [worker.tick() for worker in workers] == [[], []]
+    assert [(a.late, "交考勤" in a.text) for a in team.sent_of("reminder")] == [(False, True)]
+
+
+def test_workers_that_race_send_a_reminder_once(team, make_team):
+    remind(team)
+    workers = [make_team(now="03-16 16:01") for _ in range(4)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda worker: worker.tick(), workers))
+    assert sum(len(worker.sent_of("reminder")) for worker in workers) == 1
+
+
+def test_a_worker_that_dies_after_claiming_the_timer_loses_nothing(team, make_team, monkeypatch):
+    remind(team)
+    with monkeypatch.context() as crash, pytest.raises(Killed):
+        crash.setattr(verdicts, "commit", kill)
+        team.tick("03-16 16:00")
+    restarted = make_team(now="03-16 16:45")
+    restarted.tick()
+    restarted.tick()
+    (reminder,) = restarted.sent_of("reminder")
+    assert reminder.late and "迟到" in reminder.text
+
+
+def test_a_worker_that_dies_while_sending_never_sends_twice(team, make_team):
+    remind(team)
+    with pytest.raises(Killed):
+        make_team(now="03-16 16:00", sender=kill).tick()
+    team.tick("03-16 16:30")
+    assert team.sent_of("reminder") == []
+    assert [a.status for a in team.zs.outbox() if a.type == "reminder"] == ["unknown"]
+    assert [card.kind for card in team.zs.inbox()] == ["review"]
+
+
+def test_a_refusing_channel_is_retried_a_bounded_number_of_times(team, make_team):
+    remind(team)
+    tries = []
+    down = make_team(sender=lambda action: tries.append(action.id) or Delivery(status="retry", detail="503"))
+    for hour in range(16, 24):
+        down.tick(f"03-16 {hour}:00")
+    (reminder,) = [a for a in team.zs.outbox() if a.type == "reminder"]
+    assert (reminder.status, tries.count(reminder.id)) == ("failed", 6)
+
+
+def test_a_routine_follow_up_waits_for_the_morning_and_a_stated_time_does_not(team):
+    team.zs.allow(person="Sam")
+    team.read_as("promise", "Sam", "I'll finish the export by 2:10am tomorrow")
+    remind(team, "中枢 凌晨两点叫我看迁移")
+    assert [(a.type, a.at) for a in team.tick("03-17 02:00")] == [("reminder", at("03-17 02:00"))]
+    assert [(a.type, a.at) for a in team.tick("03-17 02:10")] == [("nudge", at("03-17 08:00"))]
+    team.tick("03-17 07:59")
+    assert team.sent_of("nudge") == []
+    team.tick("03-17 08:00")
+    assert [a.late for a in team.sent_of("nudge")] == [False]
+
+
+def test_a_nudge_held_overnight_is_dropped_if_the_item_closes(team):
+    team.zs.allow(person="Sam")
+    item = team.read_as("promise", "Sam", "I'll finish the export by 11pm").outcomes[0].item
+    team.tick("03-16 23:00")
+    team.read_as("done", "Sam", "export finished", "03-17 01:00", item=item)
+    team.tick("03-17 08:00")
+    assert team.sent_of("nudge") == []
+
+
+def test_a_backlog_arrives_as_one_digest(team):
+    chores = ("交考勤", "订会议室", "回客户邮件", "报销")
+    for hour, chore in enumerate(chores, 13):
+        remind(team, f"中枢 {hour}:00 提醒我{chore}")
+    (digest,) = team.tick("03-17 10:00")
+    assert [a.id for a in team.sent if a.type != "reply"] == [digest.id]
+    assert digest.late and all(chore in digest.text for chore in chores)
+
+
+def test_a_schedule_repeats_skips_holidays_and_fires_once_after_downtime(team):
+    schedule = team.zs.schedule("每个工作日九点", "看值班表")
+    assert [a.text for a in team.tick("03-17 09:00")] == ["提醒：看值班表"]
+    assert [a.late for a in team.tick("04-03 12:00")] == [True]
+    assert team.zs.schedules()[0].next_at == at("04-07 09:00")  # Qingming runs to Monday
+    team.zs.stop_schedule(schedule.id)
+    assert team.tick("04-08 09:00") == []
+
+
+def test_only_the_owner_sets_a_schedule_from_chat(team):
+    team.say("Sam", "@zhongshu remind me every Friday at 4pm to file my timesheet")
+    assert team.zs.schedules() == []
+    team.say("Dana", "@zhongshu remind me every Friday at 4pm to write the weekly report")
+    assert [schedule.next_at for schedule in team.zs.schedules()] == [at("03-20 16:00")]
+
+
+def test_words_that_do_not_repeat_are_no_schedule(team):
+    with pytest.raises(RefusedError, match="cannot tell how 'soon' repeats"):
+        team.zs.schedule("soon", "stretch")
+
+
+def test_history_reaches_no_channel_until_it_is_adopted(team):
+    team.zs.allow(person="Sam")
+    replay = team.zs.replay()
+    list(replay.feed(Fact(at=at("03-02 10:00"), sender="Sam", text="I'll send the signed lease by Tuesday.")))
+    shown = [event.type for event in replay.run_on(at("03-13 18:00")) if getattr(event, "item", None)]
+    assert (shown, team.sent) == (["nudge", "nudge", "escalation"], [])
+    team.zs.adopt(team.zs.items()[0].id)
+    team.tick()
+    assert [a.to for a in team.sent_of("nudge")] == ["Sam"]
+
+
+def test_a_replay_never_fires_a_live_timer(team):
+    remind(team)
+    list(team.zs.replay().run_on(at("12-31 12:00")))
+    assert team.zs.items()[0].next_at == at("03-16 16:00")
