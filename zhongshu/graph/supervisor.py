@@ -29,16 +29,21 @@ def supervise(env: Env, state: State) -> Next:
         return _take_next(env, state, entry.new_input(env, state))
     if state.get("plans"):
         return _pass(env, case, state, {})
-    spent = state["spent"]
-    if not (spent.reread or lookup.wants_wider_search(case, state) or lookup.wants_model(env, state)):
+    if not state["rulings"] and not case.fact.order:
+        return Command(goto="perceive")  # it is back from looking up more items
+    if not lookup.wants_model(env, state):
         return _dispatch(env, case, state, {})
+    spent = state["spent"]
     if budget := budgets.exhausted(env.budget, spent):
         kept = [ruling for ruling in state["rulings"] if ruling.type != "direct_action"]
         return _give_up(env, case, state, budget, kept)
-    update: State = {"spent": replace(spent, rounds=spent.rounds + 1, reread=False)}
-    if spent.reread:
-        return Command(update=update, goto="perceive")
+    update: State = {"spent": replace(spent, rounds=spent.rounds + 1)}
     return Command(update=update, goto=_send("lookup", state | update))
+
+
+def _read(case: Case, update: State) -> Next:
+    fresh: State = {"case": case, "rulings": [], "plans": []}
+    return Command(update=update | fresh, goto=_send("lookup", fresh) if case.more_items else "perceive")
 
 
 def _take_next(env: Env, state: State, update: State) -> Next:
@@ -48,10 +53,8 @@ def _take_next(env: Env, state: State, update: State) -> Next:
         with env.store.read(tenant) as tx:
             earlier, fact = verdicts.get(tx, fact_id), facts.get(tx, fact_id)
             if fact and not earlier:
-                start: State = {"spent": Spent(time.monotonic()), "inquiry": Inquiry(), "plans": []}
-                return Command(
-                    update=update | start | {"case": intake.case_of(env, tx, fact)}, goto="perceive"
-                )
+                start: State = {"spent": Spent(time.monotonic()), "inquiry": Inquiry()}
+                return _read(intake.case_of(env, tx, fact), update | start)
         gone = Verdict(tenant=tenant, fact=fact_id, reason="it was erased")
         update |= _noted(state | update, (earlier or gone).model_copy(update={"kind": "duplicate"}))
     waiting, asking = _waiting(env, state | update)
@@ -86,12 +89,7 @@ def _rerun(env: Env, case: Case, state: State) -> Next:
         )
     if budget := budgets.exhausted(env.budget, spent):
         return _give_up(env, fresh, state, budget, [])
-    again: State = {
-        "case": fresh,
-        "plans": [],
-        "spent": replace(spent, rounds=spent.rounds + 1, widened=False),
-    }
-    return Command(update=again, goto="perceive")
+    return _read(fresh, {"spent": replace(spent, rounds=spent.rounds + 1)})
 
 
 def _give_up(env: Env, case: Case, state: State, budget: str, kept: list[Ruling]) -> Next:

@@ -36,6 +36,7 @@ _BY_PARTY = sa.case((items.c.who == _SENDER, 3), (items.c.asker == _SENDER, 2), 
 _NEARNESS = _BY_PARTY + sa.case((items.c.channel == sa.bindparam("_channel"), 2), else_=0)
 _NEAREST = sa.select(items).where(OPEN).order_by(_NEARNESS.desc(), items.c.touched_at.desc(), items.c.id)
 _CANDIDATES = _NEAREST.limit(CANDIDATES + 1)
+_GOALS = sa.select(items.c.id, items.c.goal).where(OPEN)
 _NAMING = sa.select(items).where(OPEN, sa.cast(items.c.refs, sa.Text).contains(sa.bindparam("_ref")))
 _PEOPLE = sa.select(people.c.name, people.c.aliases).where(where(people))
 _LESSONS = (
@@ -68,6 +69,10 @@ def join_session(tx: Tx, channel: str, seq: int) -> None:
 def nearest_items(tx: Tx, fact: StoredFact) -> list[Item]:
     """One more than CANDIDATES at most, so that the caller knows when some were left out."""
     return [record_from(Item, row) for row in tx.run(_CANDIDATES, sender=fact.sender, channel=fact.channel)]
+
+
+def open_goals(tx: Tx) -> dict[str, str]:
+    return {row[0]: row[1] for row in tx.run(_GOALS).all()}
 
 
 def items_naming(tx: Tx, refs: Iterable[str]) -> list[Item]:

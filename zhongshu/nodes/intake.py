@@ -7,7 +7,7 @@ from datetime import datetime
 from zhongshu.memory_store import context, facts
 from zhongshu.memory_store.records import Tx
 from zhongshu.nodes.env import Env
-from zhongshu.policy import stamping
+from zhongshu.policy import likeness, stamping
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.text import conversation_language, refs_of
 from zhongshu.state.base import Audience
@@ -94,6 +94,18 @@ def _with_scene(tx: Tx, case: Case) -> Case:
     language = conversation_language(fact.text, *(turn.text for turn in reversed(turns)), fact.sender)
     loaded = {"scene": scene, "language": language, "more_items": len(nearest) > context.CANDIDATES}
     return with_items(case.model_copy(update=loaded), [*named, *nearest])
+
+
+def widened(tx: Tx, case: Case) -> Case:
+    """With more items open than a reader can weigh, those that share the message's words join the nearest."""
+    if not case.more_items:
+        return case
+    ids = likeness.closest(case.fact.text, context.open_goals(tx), context.CANDIDATES // 4)
+    found = [
+        *(case.items[i] for i in ids if i in case.items),
+        *tx.find(Item, id=tuple(set(ids) - case.items.keys())),
+    ]
+    return with_items(case.model_copy(update={"more_items": False}), [*found, *case.items.values()])
 
 
 def with_items(case: Case, items: Iterable[Item]) -> Case:

@@ -4,6 +4,7 @@ import contextvars
 import json
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import cached_property
@@ -52,6 +53,8 @@ class ChatModel:
         self.timeout = timeout
         self._given, self._base_url, self._api_key = model, base_url, api_key
         self._failures, self._rests_until = 0, 0.0
+        self.used: Counter[str] = Counter()
+        """Calls, failures, prompt characters and tokens, since this process started."""
 
     @cached_property
     def _model(self) -> BaseChatModel:
@@ -74,6 +77,8 @@ class ChatModel:
         if time.monotonic() < self._rests_until:
             raise ModelError(f"the model failed {REST_AFTER} times in a row, and is resting")
         model = self._model
+        sent = sum(len(message.text) for message in messages) + (len(json.dumps(tools)) if tools else 0)
+        self.used.update(calls=1, characters=sent)
 
         def call() -> AIMessage:
             runnable: Runnable[Any, AIMessage] = model.bind_tools(tools) if tools else model
@@ -87,13 +92,15 @@ class ChatModel:
             reply = run_within(min(patience or self.timeout, within or float("inf")), call)
         except Exception as error:  # each provider has its own exceptions, and none may lose the Fact
             self._failures += 1
+            self.used.update(failures=1)
             if self._failures >= REST_AFTER:
                 self._rests_until = time.monotonic() + REST_SECONDS
             raise ModelError(f"the model failed: {type(error).__name__}") from error
         self._failures = 0
-        sent = sum(len(message.text) for message in messages) + len(json.dumps(tools))
         counted = reply.usage_metadata and reply.usage_metadata["total_tokens"]
-        return Answered(reply, counted or (sent + len(reply.text)) // 3)
+        tokens = counted or (sent + len(reply.text)) // 3
+        self.used.update(tokens=tokens)
+        return Answered(reply, tokens)
 
 
 def run_within(seconds: float, call: Callable[[], Any]) -> Any:

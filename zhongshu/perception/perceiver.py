@@ -55,7 +55,6 @@ class Perceiver:
             reader=reader,
             degraded=degraded,
             unread=reading is None,
-            orphan=bool(reading and reading.orphan),
             tokens=tokens,
         )
 

@@ -24,8 +24,6 @@ class Spent:
     rounds: int = 0
     tool_calls: int = 0
     tokens: int = 0
-    widened: bool = False
-    reread: bool = False
     exhausted: str | None = None
 
 

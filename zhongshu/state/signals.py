@@ -53,5 +53,4 @@ class Perception(Model):
     degraded: bool = False
     unread: bool = False
     """It is in a language that the local reader does not know, and no model read it."""
-    orphan: bool = False
     tokens: int = 0

@@ -57,6 +57,11 @@ class Verdict(Model):
     cards: tuple[Approval, ...] = ()
     """The cards that it created or changed."""
 
+    @property
+    def is_internal(self) -> bool:
+        """It is on a timer or an action's result."""
+        return self.fact.startswith(("timer:", "result:", "digest:"))
+
     def as_line(self) -> dict[str, Any]:
         if self.kind == "duplicate":
             return {"kind": self.kind, "tenant": self.tenant, "fact": self.fact}

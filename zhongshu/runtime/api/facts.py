@@ -118,4 +118,4 @@ class FactsArea(Area):
         with env.store.read(stamping.tenant_of(fact, env.principal, env.tenant)) as tx:
             tenant = env.tenant_in(tx)
             stamped = stamping.stamp(fact, env.principal, tenant, env.zone_for(tenant), live=False)
-            return intake.case_of(env, tx, stamped)
+            return intake.widened(tx, intake.case_of(env, tx, stamped))

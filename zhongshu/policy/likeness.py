@@ -1,0 +1,21 @@
+"""Which of many short texts share a message's words."""
+
+import heapq
+from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
+
+from zhongshu.policy.text import terms
+
+
+@lru_cache(maxsize=8192)
+def _terms_of(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
+
+
+def closest(text: str, others: Mapping[str, str], limit: int) -> list[str]:
+    """The keys of the texts that share most with it. A word counts for less the more of them have it."""
+    wanted = frozenset(terms(text))
+    shared = {key: words for key, other in others.items() if (words := wanted & _terms_of(other))}
+    spread = Counter(word for words in shared.values() for word in words)
+    return heapq.nlargest(limit, shared, key=lambda key: sum(1 / spread[word] for word in shared[key]))
