@@ -1,0 +1,1 @@
+"""Measurements: the scorer, the corpus, training and the benchmarks."""

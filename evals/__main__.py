@@ -1,0 +1,77 @@
+"""python -m evals score | month"""
+
+import json
+import pkgutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from evals.scoring import marking, month, report
+from zhongshu import Zhongshu
+
+HELD_OUT = Path(__file__).parent / "corpus" / "held-out"
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+Model = Annotated[str, typer.Option(help="A chat model at OPENAI_BASE_URL.")]
+
+
+@contextmanager
+def scratch(owner: str = "林岚,Dana", model: str = "", reader: str | None = None) -> Iterator[Zhongshu]:
+    made = pkgutil.resolve_name(reader)() if reader else None
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Zhongshu(f"{folder}/z.db", owner, tz="UTC", model=model, reader=made) as zs,
+    ):
+        yield zs
+
+
+@app.command()
+def score(
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Labelled conversations. Default: held-out.")
+    ] = None,
+    owner: Annotated[str, typer.Option(help="The owner's names in those conversations.")] = "林岚,Dana",
+    model: Model = "",
+    reader: Annotated[str | None, typer.Option(help="module:callable that returns another Reader.")] = None,
+    misses: Annotated[bool, typer.Option("--misses", help="List the messages that it got wrong.")] = False,
+    as_json: Annotated[bool, typer.Option("--json")] = False,
+) -> None:
+    """Score a reader or a model on labelled conversations."""
+    try:
+        rows = marking.load(files or [HELD_OUT])
+    except (OSError, ValueError) as error:
+        raise typer.BadParameter(str(error)) from error
+    if not rows:
+        raise typer.BadParameter("there is no labelled message in those files")
+    with scratch(owner, model, reader) as zs:
+        found, marks = report.score(zs, rows)
+    for mark in marks if misses else ():
+        if not mark.right:
+            row = mark.row
+            typer.echo(
+                f"{row.get('tenant')} {row.get('id')} {row['expect']} → {mark.got}: {row['text']}",
+                err=as_json,
+            )
+    if as_json:
+        typer.echo(json.dumps(found))
+    else:
+        report.show(found, Console(highlight=False))
+
+
+@app.command("month")
+def busy_month(
+    model: Model = "",
+    correct: Annotated[bool, typer.Option("--correct", help="The owner corrects each false alarm.")] = False,
+) -> None:
+    """Replay a busy month, and count false cards and wrong nudges."""
+    rows = month.build(marking.load([HELD_OUT]), next(HELD_OUT.glob("*chatter*.jsonl")))
+    with scratch(model=model) as zs:
+        typer.echo(json.dumps(month.play(zs, rows, correcting=correct), indent=1))
+
+
+if __name__ == "__main__":
+    app(prog_name="python -m evals")

@@ -1,0 +1,1 @@
+"""Scoring a reader or a model on labelled conversations, through the whole product."""
