@@ -7,6 +7,8 @@ import sqlalchemy as sa
 
 from zhongshu.memory_store.records import Tx, where
 from zhongshu.memory_store.tables.core import facts, pending
+from zhongshu.memory_store.tables.erasure import tombstones
+from zhongshu.policy.erasure import textless
 from zhongshu.state.base import zone_name, zone_named
 from zhongshu.state.errors import InputError
 from zhongshu.state.facts import StoredFact
@@ -25,6 +27,11 @@ _BEFORE = (
     .order_by(facts.c.seq.desc())
     .limit(_PAGE)
 )
+_SIBLINGS = (
+    sa.select(facts.c.id)
+    .where(where(facts), facts.c.id.between(sa.bindparam("_first"), sa.bindparam("_last")))
+    .order_by(facts.c.seq)
+)
 _WAITING = sa.select(pending.c.tenant, pending.c.fact).where(pending.c.failures < PARKED_AFTER)
 
 
@@ -37,11 +44,26 @@ def get(tx: Tx, fact_id: str) -> StoredFact | None:
     return fact_from(row) if row else None
 
 
+def has_tombstone(tx: Tx, fact_id: str) -> bool:
+    return tx.rows(tombstones, fact=textless(fact_id)).first() is not None
+
+
+def stem(tx: Tx, fact_id: str) -> str:
+    """What its records' ids are made from. They may outlive the Fact, so they must not hash its text."""
+    shared = textless(fact_id)
+    if shared == fact_id:
+        return fact_id
+    siblings = list(tx.run(_SIBLINGS, first=f"{shared}.222222", last=f"{shared}.zzzzzz").scalars())
+    return f"{shared}.{[*siblings, fact_id].index(fact_id)}"
+
+
 def append(tx: Tx, fact: StoredFact) -> bool:
-    """Store and queue it. False if it was already there."""
+    """Store and queue it. False if it was already there, or was erased."""
     if held := get(tx, fact.id):
         if (held.sender, held.text) != (fact.sender, fact.text):
             raise InputError(f"the id {fact.id!r} already belongs to a different Fact in {tx.tenant!r}")
+        return False
+    if has_tombstone(tx, fact.id):
         return False
     key = tx.insert(facts, **dict(fact), zone=zone_name(fact.at)).inserted_primary_key
     tx.insert(pending, fact=fact.id, seq=key and key[0], failures=0, error=None)

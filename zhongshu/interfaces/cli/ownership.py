@@ -1,5 +1,127 @@
-"""Commands for: The owner's rights over the data: export, import and forget."""
+"""Commands for the owner's rights over the data: export, import, backup and forget."""
+
+import sys
+from collections import Counter
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from zhongshu.interfaces.cli.shell import Shell, command, fail, warn
+from zhongshu.state.errors import InputError
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from zhongshu.state.ownership import Erasure, Transfer
+
 app = typer.Typer()
+PANEL = "Your data"
+_LISTED = 40
+_FATES = {
+    "erased": ("Will be erased", "Erased"),
+    "flagged": ("Will stay, flagged, without the erased words", "Flagged"),
+    "blanked": ("Will stay, without the erased words", "Blanked in part"),
+    "kept": ("Says the same, and will stay unless you forget it too", "Kept, though it says the same"),
+}
+
+
+@command(app, panel=PANEL)
+def forget(
+    shell: Shell,
+    any_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="An entry, a Fact or any other record.")
+    ] = None,
+    person: Annotated[str | None, typer.Option(help="Forget this person instead.")] = None,
+    whole_tenant: Annotated[bool, typer.Option("--whole-tenant", help="Forget the tenant instead.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase with no preview or question.")] = False,
+) -> None:
+    """Erase something for good, with every copy of its words. It first shows what would go."""
+    if (any_id is not None) + (person is not None) + whole_tenant != 1:
+        raise InputError("give one of: an ID, --person NAME, --whole-tenant")
+    zs = shell.zs
+    erase = partial(zs.forget_tenant)
+    if not whole_tenant:
+        erase = partial(zs.forget, any_id) if any_id is not None else partial(zs.forget_person, person or "")
+    if not yes:
+        shell.show(erase(preview=True), _erasure)
+        if shell.as_json or not sys.stdin.isatty() or not typer.confirm("Erase it for good?", err=True):
+            fail("nothing was erased; add --yes to go ahead")
+    erasure = erase()
+    shell.show(erasure, _erasure)
+    if not erasure.purged:
+        fail(
+            "it is erased, but another program is using the database, so its log may still hold the text. "
+            "`zhongshu tick` finishes the job."
+        )
+
+
+@command(app, panel=PANEL)
+def export(
+    shell: Shell,
+    file: Annotated[str, typer.Argument(help="Where to write; - for standard output.")],
+    markdown: Annotated[
+        bool, typer.Option("--markdown", help="Readable Markdown. The default for a name that ends in .md.")
+    ] = False,
+    all_tenants: Annotated[bool, typer.Option("--all-tenants", help="The whole installation.")] = False,
+) -> None:
+    """Write all of a tenant's data as JSON, which `import` reads back, or as Markdown."""
+    markdown = markdown or file.lower().endswith((".md", ".markdown"))
+    written = shell.zs.export(
+        sys.stdout.buffer if file == "-" else file, markdown=markdown, all_tenants=all_tenants
+    )
+    if file != "-":
+        shell.show(written, partial(_transfer, "Exported"))
+    if others := set(shell.zs.tenants()) - set(written.tenants):
+        warn(f"other tenants left out: {len(others)}; --all-tenants takes them too")
+
+
+@command(app, "import", panel=PANEL)
+def import_(
+    shell: Shell,
+    file: Annotated[str, typer.Argument(help="A JSON file that `export` wrote.")],
+    into: Annotated[str | None, typer.Option(help="Give the file's one tenant this name.")] = None,
+) -> None:
+    """Add an export to this database: all of it, or nothing. What was forgotten here stays forgotten."""
+    shell.show(shell.zs.import_(file, into=into), partial(_transfer, "Imported"))
+
+
+@command(app, panel=PANEL)
+def backup(shell: Shell, file: Annotated[str, typer.Argument(help="Where to write the copy.")]) -> None:
+    """Copy the whole database, even while it is in use. To restore, open the copy with --db."""
+    from zhongshu.interfaces.cli import views
+
+    path = shell.zs.backup(file)
+    made = {"file": str(path), "bytes": path.stat().st_size}
+    shell.show(made, lambda _: views.plain(f"Backed up to {path}. Open it with --db to restore."))
+
+
+def _transfer(verb: str, moved: "Transfer") -> "RenderableType":
+    from zhongshu.interfaces.cli import views
+
+    notes = {"already here": moved.present, "left out, as they were forgotten": moved.forgotten}
+    extra = "".join(f"; {count} {note}" for note, count in notes.items() if count)
+    whose = f"{len(moved.tenants)} tenants" if len(moved.tenants) != 1 else f"the tenant {moved.tenants[0]}"
+    return views.plain(f"{verb} {moved.facts} Facts and {moved.records} records of {whose}{extra}.")
+
+
+def _erasure(erasure: "Erasure") -> "RenderableType":
+    from rich.console import Group
+
+    from zhongshu.interfaces.cli import views
+    from zhongshu.policy.text import clip
+
+    parts: list[RenderableType] = []
+    for fate, titles in _FATES.items():
+        traces = [trace for trace in erasure.traces if trace.fate == fate]
+        if not traces:
+            continue
+        counts = ", ".join(f"{kind} × {n}" for kind, n in Counter(t.kind for t in traces).most_common())
+        parts.append(views.plain(f"{titles[erasure.done]}: {counts}", "bold"))
+        if not erasure.done:
+            rows = ((t.id, t.kind, clip("(private)" if t.text is None else t.text)) for t in traces[:_LISTED])
+            more = f"…and {len(traces) - _LISTED} more; --json lists all.\n" if len(traces) > _LISTED else ""
+            parts += [views.table("id,kind,*what", rows), more]
+        elif fate in ("flagged", "kept"):
+            parts.append(views.plain("  " + " ".join(trace.id for trace in traces[:_LISTED]), "cyan"))
+    return Group(*parts, "Out of Zhongshu's reach:", *(f"  · {place}" for place in erasure.out_of_reach))

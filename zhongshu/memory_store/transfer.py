@@ -1,0 +1,170 @@
+"""A tenant as plain rows, out of one database and into another. It goes by the schema."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import AwareDatetime, BaseModel, ConfigDict, create_model
+
+from zhongshu.memory_store import facts, tenants, verdicts
+from zhongshu.memory_store.columns import RECORD_TABLES, Moment, metadata
+from zhongshu.memory_store.erasure import REBUILT
+from zhongshu.memory_store.records import Tx, record_from, where
+from zhongshu.memory_store.tables import core
+from zhongshu.memory_store.tables.erasure import tombstones
+from zhongshu.policy.erasure import textless
+from zhongshu.state.base import zone_named
+from zhongshu.state.errors import InputError
+from zhongshu.state.facts import StoredFact
+from zhongshu.state.records import Record
+from zhongshu.state.tenants import Tenant
+
+Row = dict[str, Any]
+_CLASSES = {table: cls for cls, table in RECORD_TABLES.items()}
+# A record sets its own timer when it is saved.
+_NOT_MOVED = {core.tenants, core.timers, *REBUILT}
+# The file's tombstones come after its Facts: a Fact may share the textless half of its id with one.
+_FIRST = [*_CLASSES, core.facts]
+TABLES = {t.name: t for t in (*_FIRST, *metadata.sorted_tables) if t not in _NOT_MOVED}
+"""In the order in which an import needs them."""
+_LOCAL = ("tenant", "seq")
+"""A row's `seq` means nothing in another database; the order of the rows carries it."""
+_SESSIONS = (
+    sa.select(core.sessions.c.channel, core.facts.c.id.label("fact"))
+    .join_from(core.sessions, core.facts, core.sessions.c.seq == core.facts.c.seq)
+    .where(where(core.sessions))
+    .order_by(core.facts.c.seq)
+)
+
+
+def tenant_names(tx: Tx) -> list[str]:
+    """Forgotten tenants too: their tombstones move with the installation."""
+    return sorted({*tenants.names(tx), *tx.conn.scalars(sa.select(tombstones.c.tenant).distinct())})
+
+
+def rows_of(tx: Tx) -> Iterator[tuple[str, Row]]:
+    if tenant := tenants.load(tx):
+        yield core.tenants.name, tenant.model_dump(exclude={"name"})
+    for name, table in TABLES.items():
+        in_order = [table.c.seq] if "seq" in table.c else table.primary_key
+        statement = _SESSIONS if table is core.sessions else sa.select(table).where(where(table))
+        for row in tx.run(statement.order_by(*in_order).execution_options(yield_per=500)):
+            fields = record_from(_CLASSES[table], row).model_dump() if table in _CLASSES else row._asdict()
+            yield name, {key: value for key, value in fields.items() if key not in _LOCAL}
+
+
+def tally(table: str) -> str | None:
+    return "facts" if table == core.facts.name else "records" if TABLES.get(table) in _CLASSES else None
+
+
+class Merge:
+    """Adds one tenant's rows to what is there. A wrong row raises a ValueError."""
+
+    def __init__(self, tx: Tx) -> None:
+        self.tx = tx
+        self.counts: Counter[str] = Counter()
+        self.written: set[str] = set()
+        """The Facts and records that it added, or brought up to date."""
+        self.forgotten: list[str] = []
+        """Facts and records that it added although they were erased here. The caller erases them again."""
+        self._versions_here: dict[str, int] = {}
+        self._was_empty = next(facts.scan(tx), None) is None
+
+    def add(self, name: str, given: Row) -> None:
+        table = core.tenants if name == core.tenants.name else TABLES.get(name)
+        if table is None:
+            raise InputError(f"there is no table {name!r}")
+        if table is core.tenants:
+            self._add_tenant(Tenant.model_validate(given | {"name": self.tx.tenant}))
+        elif table in _CLASSES:
+            self._add_record(_CLASSES[table].model_validate(given | {"tenant": self.tx.tenant}))
+        elif table is core.facts:
+            self._add_fact(dict(_model_of(table).model_validate(given)))
+        else:
+            self._add_row(table, dict(_model_of(table).model_validate(given)))
+
+    def _add_tenant(self, tenant: Tenant) -> None:
+        zone_named(tenant.zone)
+        if self._was_empty or not tenants.load(self.tx):
+            tenants.save(self.tx, tenant)
+
+    def _add_record(self, record: Record) -> None:
+        tx, table = self.tx, RECORD_TABLES[type(record)]
+        zone_named(record.zone)
+        held = tx.get(type(record), record.id)
+        if held:
+            self._versions_here[record.id] = held.version
+            if held.version >= record.version:
+                self.counts["present"] += 1
+                return
+            tx.update(table, {"version": record.version - 1}, id=record.id)
+        elif record.version > 1:
+            tx.insert(table, **dict(record) | {"version": record.version - 1})
+        tx.save(record)
+        self.written.add(record.id)
+        self.counts["records"] += 1
+        # Nothing but an erasure deletes a record, so that is what became of one whose Fact is known here.
+        if not held and (
+            tx.rows(core.verdicts, fact=record.source).first()
+            or (not facts.get(tx, record.source) and facts.has_tombstone(tx, record.source))
+        ):
+            self.forgotten.append(record.id)
+
+    def _add_fact(self, row: Row) -> None:
+        fact = StoredFact.model_validate(row | {"tenant": self.tx.tenant})
+        zone_named(row["zone"])
+        is_ours = fact.order is not None  # an erasure may have rewritten the ids in its text
+        if held := facts.get(self.tx, fact.id):
+            if not is_ours and (held.sender, held.text) != (fact.sender, fact.text):
+                raise InputError(f"the id {fact.id!r} already belongs to a different Fact here")
+            self.counts["present"] += 1
+            return
+        self.tx.insert(core.facts, **row)
+        self.written.add(fact.id)
+        self.counts["facts"] += 1
+        if facts.has_tombstone(self.tx, fact.id):
+            self.forgotten.append(fact.id)
+
+    def _add_row(self, table: sa.Table, row: Row) -> None:
+        tx = self.tx
+        if table is core.verdicts:
+            tx.delete(core.pending, fact=row["fact"])
+        if table is core.changes and self._is_known_change(row):
+            return
+        if table in (core.sessions, core.pending):
+            if not (fact := tx.rows(core.facts, id=row["fact"]).first()):
+                raise InputError(f"it names the Fact {row['fact']!r}, which the file does not hold")
+            if table is core.pending and tx.rows(core.verdicts, fact=fact.id).first():
+                return
+            row = {key: value for key, value in row.items() if key in table.c} | {"seq": fact.seq}
+        key = ["fact"] if table is core.verdicts else [c.name for c in table.primary_key if c.name in row]
+        if not tx.rows(table, **{name: row[name] for name in key}).first():
+            tx.insert(table, **row)
+            if table is core.verdicts:
+                verdicts.get(tx, row["fact"])  # reading it back checks its body
+
+    def _is_known_change(self, row: Row) -> bool:
+        """The file may carry a record further only along the history that it has here."""
+        if row["version"] > self._versions_here.get(row["record"], 0):
+            return False
+        here = self.tx.rows(core.changes, record=row["record"], version=row["version"]).first()
+        if here and row["record"] in self.written and textless(here.fact) != textless(row["fact"]):
+            raise InputError(f"{row['record']} has changed both here and in the file")
+        return True
+
+
+@cache
+def _model_of(table: sa.Table) -> type[BaseModel]:
+    def field(column: sa.Column[Any]) -> tuple[Any, Any]:
+        if isinstance(column.type, sa.JSON):
+            kind: Any = dict[str, Any] | list[Any]
+        else:
+            kind = AwareDatetime if isinstance(column.type, Moment) else column.type.python_type
+        return (kind | None, None) if column.nullable else (kind, ...)
+
+    fields: dict[str, Any] = {c.name: field(c) for c in table.c if c.name not in _LOCAL}
+    if table is core.sessions:
+        fields["fact"] = (str, ...)
+    return create_model(table.name, __config__=ConfigDict(extra="forbid"), **fields)

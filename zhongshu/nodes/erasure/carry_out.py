@@ -1,0 +1,96 @@
+"""Writing an erasure. It is worked out inside the same transaction, so no copy is made in between."""
+
+import secrets
+from typing import Any
+
+from zhongshu.memory_store import erasure, journal, links
+from zhongshu.memory_store.columns import RECORD_TABLES
+from zhongshu.memory_store.records import Tx
+from zhongshu.memory_store.tables import core
+from zhongshu.nodes import indexing
+from zhongshu.nodes.env import Env
+from zhongshu.nodes.erasure.copies import Copies
+from zhongshu.policy.erasure import MARK, can_be_flagged, say, textless
+from zhongshu.state.actions import Action, Approval
+from zhongshu.state.cases import Case, Plan
+from zhongshu.state.items import Item
+from zhongshu.state.ownership import Fate
+from zhongshu.state.records import Record
+
+_HASH = "abcdefghijklmnopqrstuvwxyz234567"
+_RESENT = {"type", "status", "to", "channel", "text", "item", "at", "routine", "late"}
+
+
+def survivors(copies: Copies) -> list[tuple[Record, Fate]]:
+    """Each record that stays but changes, as it stands once its words are cleaned."""
+    found: list[tuple[Record, Fate]] = []
+    for record in copies.records.values():
+        cleaned = copies.cleaned(record)
+        if can_be_flagged(record) and (cleaned != record or record.id in copies.scope.citing):
+            found.append((cleaned, "flagged"))
+        elif cleaned != record:
+            found.append((cleaned, "blanked"))
+    return found
+
+
+def erase(copies: Copies) -> None:
+    """Delete and blank. `flag` then tells the owner, and gives what changed its new version."""
+    scope, tx = copies.scope, copies.scope.tx
+    for record in copies.records.values():
+        _clean_history(tx, copies, record)
+    for record, _ in survivors(copies):
+        tx.update(RECORD_TABLES[type(record)], dict(record), id=record.id)
+    for fact_id, data in copies.orders.items():
+        tx.update(core.facts, {"data": data}, id=fact_id)
+    for fact_id, body in copies.verdicts.items():
+        tx.update(core.verdicts, {"body": body}, fact=fact_id)
+    for record in scope.records.values():
+        erasure.remove_record(tx, record)
+    for fact_id in scope.facts:
+        erasure.remove_fact(tx, fact_id)
+    indexing.erase(tx, [*scope.facts, *scope.records])
+    if renamed := _new_names(copies):
+        erasure.rename(tx, renamed)
+    erasure.ask_for_purge(tx)
+
+
+def flag(env: Env, case: Case, copies: Copies) -> None:
+    tx, plan = copies.scope.tx, Plan()
+    revised: dict[str, Record] = {}
+    for cleaned, fate in survivors(copies):
+        record = tx.need(type(cleaned), cleaned.id)
+        fields: dict[str, Any] = {"flag": say(record.language, "flag")} if fate == "flagged" else {}
+        if isinstance(record, Item) and record.who == MARK:
+            fields |= {"next_action": None, "next_at": None}  # there is nobody left to nudge
+        revised[record.id] = case.revise(record, **fields)
+    for card in tx.find(Approval, state="waiting"):
+        # It stays answerable, though not by someone who names the version that they saw.
+        subject = revised.get(card.subject or "")
+        if subject and card.subject_version == subject.version - 1:
+            revised[card.id] = case.revise(card, subject_version=subject.version)
+    resent = (
+        case.new(Action, key, like=action, **action.model_dump(include=_RESENT))
+        for key, action in enumerate(copies.resent)
+        if action.item not in copies.scope.records
+    )
+    plan.records = [*revised.values(), *resent]
+    journal.apply(tx, case, plan)
+    links.add(tx, links.to_cause(case.fact, plan.records))
+    indexing.prepare(env, case, plan)(tx)
+
+
+def _clean_history(tx: Tx, copies: Copies, record: Record) -> None:
+    for change in journal.find(tx, record=record.id):
+        if change.before:
+            before = type(record).model_validate(change.before)
+            if (cleaned := copies.cleaned(before)) != before:
+                values = {"before": cleaned.model_dump(mode="json", exclude_defaults=True)}
+                tx.update(core.changes, values, record=record.id, version=change.version)
+
+
+def _new_names(copies: Copies) -> dict[str, str]:
+    """An id that hashes a text would let a guess at the text be confirmed."""
+    scope = copies.scope
+    hashed = {*scope.records, *(r.source for r in scope.records.values() if r.source.startswith("digest:"))}
+    cut = {fact_id: textless(fact_id) for fact_id in scope.facts if textless(fact_id) != fact_id}
+    return cut | {old: f"{old.rstrip(_HASH)}erased.{secrets.token_hex(4)}" for old in hashed}

@@ -1,0 +1,154 @@
+"""What an erasure takes by wording: replies, listings, digests and reasons quote with no link."""
+
+from typing import Any
+
+from zhongshu.memory_store import erasure, facts, journal, verdicts
+from zhongshu.memory_store.columns import RECORD_TABLES
+from zhongshu.memory_store.records import record_from
+from zhongshu.memory_store.tables import core
+from zhongshu.nodes.erasure.scope import Scope
+from zhongshu.policy.erasure import ID, is_utterance, reworded, strings, words
+from zhongshu.policy.quotes import Quotes, codes_in, may_paraphrase, phrases_of
+from zhongshu.policy.text import terms, without_vocative
+from zhongshu.state.actions import Action
+from zhongshu.state.facts import StoredFact
+from zhongshu.state.reading import ASSISTANT_NAMES
+from zhongshu.state.records import Record
+
+
+class Copies:
+    """It only reads, and widens the scope by what has to go whole."""
+
+    def __init__(self, scope: Scope, *, by_wording: bool = True) -> None:
+        self.scope, self._tx = scope, scope.tx
+        self.kept: dict[str, StoredFact | Record] = {}
+        """What holds the same words for a reason of its own, and is left alone."""
+        self.records: dict[str, Record] = {}
+        """Records that stay, and may have something to lose."""
+        self.resent: list[Action] = []
+        """Queued messages that go only for a quotation, and are to be sent without it."""
+        self.orders: dict[str, dict[str, Any]] = {}
+        self.verdicts: dict[str, dict[str, Any]] = {}
+        self._linked = self._in_replies = self._anywhere = self._in_own_words = Quotes(())
+        if by_wording:
+            self._search()
+        self.records = {k: v for k, v in (self.records | scope.citing).items() if k not in scope.records}
+
+    def cleaned(self, record: Record) -> Record:
+        """A version of a record, as the erasure leaves it."""
+        if self.scope.spares(record):
+            return record
+        return self.scope.blanked(record, self._quotes_in(record).scrub)
+
+    def _quotes_in(self, record: Record) -> Quotes:
+        """Plain talk is sought only where it can have been copied: it may be a stock phrase of ours too."""
+        if not is_utterance(record):
+            return self._anywhere
+        if record.id in self.scope.citing or self.scope.lost.get(getattr(record, "item", "")):
+            return self._linked
+        return self._in_replies if getattr(record, "type", "") == "reply" else self._in_own_words
+
+    def _search(self) -> None:
+        scope, tx = self.scope, self._tx
+        said, noted, sent = self._erased_texts()
+        codes = codes_in(said | noted)
+        talk, stored = phrases_of(said), phrases_of(noted) | codes
+        self._linked = Quotes(talk | stored | phrases_of(sent) | scope.names)
+        names = {name.casefold() for name in scope.names}
+
+        def suspect(text: str) -> bool:
+            return bool(self._linked.found(text)) or any(name in text.casefold() for name in names)
+
+        for cls, table in RECORD_TABLES.items():
+            self.records |= {row.id: record_from(cls, row) for row in erasure.mentioning(tx, table, suspect)}
+        for row in erasure.mentioning(tx, core.changes, suspect):
+            if record := tx.any_record(row.record):
+                self.records[record.id] = record
+        orders = self._sort_facts([facts.fact_from(r) for r in erasure.mentioning(tx, core.facts, suspect)])
+        held = self._held_elsewhere()
+        self._anywhere = Quotes(stored - held)
+        self._in_own_words = Quotes((stored - held) | scope.names)
+        self._in_replies = Quotes(((talk | stored) - held) | scope.names)
+        self._take_actions({term for text in said | noted for term in terms(text)})
+        for fact in orders:
+            self.orders[fact.id] = reworded(fact.data, self._in_own_words.scrub, names)
+        for row in erasure.mentioning(tx, core.verdicts, suspect):
+            self.verdicts[row.fact] = reworded(row.body, self._in_own_words.scrub, names)
+        self._take_orders_about_erased()
+
+    def _erased_texts(self) -> tuple[set[str], set[str], set[str]]:
+        """What people said, what records held, and what Zhongshu sent."""
+        said, noted, sent = set[str](), set[str](), set[str]()
+        for fact in self.scope.facts.values():
+            said |= set() if fact.order else {fact.text, without_vocative(fact.text)}
+            said |= {text for text in words(fact.data) if len(terms(text)) > 1}
+        for record_id, texts in self.scope.lost.items():
+            record = self.scope.records.get(record_id) or self.scope.citing[record_id]
+            # A tag or a parameter's one word is too common to chase, unless it is a code.
+            telling = {text for text in texts if len(terms(text)) > 2 or text == record.label}
+            (sent if isinstance(record, Action) else noted).update(telling | codes_in(texts))
+        return said, noted, sent
+
+    def _sort_facts(self, found: list[StoredFact]) -> list[StoredFact]:
+        """Keep other people's words, take the assistant's own echoes, and return the orders to scrub."""
+        orders = []
+        for fact in found:
+            if fact.id in self.scope.facts:
+                continue
+            if fact.order and not self._stands_alone(fact):
+                orders.append(fact)
+            elif fact.sender.casefold() in ASSISTANT_NAMES and not fact.order:
+                if self._linked.found(fact.text):
+                    self.scope.take_fact(fact.id)
+            elif self._linked.found(_text_of(fact)):
+                self.kept[fact.id] = fact
+        return orders
+
+    def _stands_alone(self, fact: StoredFact) -> bool:
+        """Whether a typed order worded something that has nothing to do with what is erased."""
+        changes = journal.find(self._tx, fact=fact.id) if fact.authority != "system" else []
+        written = (self._tx.any_record(change.record) for change in changes)
+        touched = self.scope.citing.keys() | self.scope.records.keys()
+        return any(
+            record and not is_utterance(record) and record.id not in touched and self._holds_words(record)
+            for record in written
+        )
+
+    def _holds_words(self, record: Record) -> bool:
+        return any(self._linked.found(text) for text in words(record))
+
+    def _held_elsewhere(self) -> set[str]:
+        for record in self.records.values():
+            if self.scope.spares(record) and self._holds_words(record):
+                self.kept[record.id] = record
+        return {phrase for thing in self.kept.values() for phrase in self._linked.found(_text_of(thing))}
+
+    def _take_actions(self, erased_terms: set[str]) -> None:
+        """An action's id is a hash over its text, so one that quotes cannot be kept in part."""
+        scope = self.scope
+        for action in [record for record in self.records.values() if isinstance(record, Action)]:
+            cleaned = self.cleaned(action)
+            assert isinstance(cleaned, Action)
+            if action.id not in scope.records and (cleaned.text, cleaned.args) != (action.text, action.args):
+                scope.take_record(action)
+                if action.status == "queued" and action.type != "tool":
+                    self.resent.append(cleaned)
+        for reply in self._tx.find(Action, type="reply"):
+            request, verdict = facts.get(self._tx, reply.source), verdicts.get(self._tx, reply.source)
+            by_model = request and verdict and verdict.tokens
+            if request and by_model and may_paraphrase(reply.text, request.text, erased_terms):
+                scope.take_record(reply)
+
+    def _take_orders_about_erased(self) -> None:
+        """Timers, results and refused edits of what goes. One that made something else stays, scrubbed."""
+        scope = self.scope
+        for row in erasure.mentioning(self._tx, core.facts, lambda t: scope.records.keys() & ID.findall(t)):
+            fact = facts.fact_from(row)
+            if fact.order and fact.order.subject in scope.records and fact.order.verb != "forget":
+                made = (c.record for c in journal.find(self._tx, fact=fact.id) if c.version == 1)
+                if all(record_id in scope.records for record_id in made):
+                    scope.facts[fact.id] = fact
+
+
+def _text_of(thing: StoredFact | Record) -> str:
+    return "\n".join(words(thing) if isinstance(thing, Record) else (thing.text, *strings(thing.data)))

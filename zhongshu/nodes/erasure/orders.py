@@ -1,0 +1,88 @@
+"""The owner's `forget`, and a sender's recall of a message."""
+
+from zhongshu.memory_store import erasure, facts
+from zhongshu.memory_store.records import Tx, class_of
+from zhongshu.nodes import indexing
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.nodes.erasure import carry_out
+from zhongshu.nodes.erasure.copies import Copies
+from zhongshu.nodes.erasure.scope import Scope
+from zhongshu.policy import messages
+from zhongshu.policy.erasure import is_confirmed, say
+from zhongshu.state.cases import Plan
+from zhongshu.state.errors import NotFoundError, RefusedError
+from zhongshu.state.facts import Order
+from zhongshu.state.people import Person
+from zhongshu.state.records import Link
+from zhongshu.state.tenants import Tenant
+
+
+def scope_of(tx: Tx, tenant: Tenant, order: Order) -> Scope:
+    """What `forget` takes: the Fact or record that is its subject, or the person that it names."""
+    scope, name = Scope(tx), order.args.get("person")
+    if facts.get(tx, order.subject):
+        scope.take_fact(order.subject)
+    elif cls := class_of(order.subject):
+        record = tx.need(cls, order.subject)
+        if isinstance(record, Person):
+            name = record.name
+        else:
+            scope.take_with_sources(record)
+    if name:
+        if tenant.is_owner(name):
+            raise RefusedError(f"{name} is the owner, who can only be forgotten with the whole tenant")
+        scope.take_person(name, _person_called(tx, name))
+    if not (scope.facts or scope.records):
+        raise NotFoundError(f"nothing is held on {name or order.subject!r} in the tenant {tx.tenant!r}")
+    return scope
+
+
+def _person_called(tx: Tx, name: str) -> Person | None:
+    """A name beats an alias."""
+    people, folded = tx.find(Person), name.casefold()
+    by_alias = (person for person in people if folded in map(str.casefold, person.aliases))
+    return next((person for person in people if person.name.casefold() == folded), next(by_alias, None))
+
+
+def forget(job: Job, order: Order) -> Plan:
+    scope_of(job.tx, job.case.tenant, order)  # a refusal belongs in the verdict, before anything is written
+
+    def effect(tx: Tx) -> None:
+        _erase(job, scope_of(tx, job.case.tenant, order))
+
+    return Plan(effects=[effect], reasons=["the owner had it erased"])
+
+
+def forget_tenant(job: Job, order: Order) -> Plan:
+    effects = [indexing.erase_tenant, erasure.remove_tenant, erasure.ask_for_purge]
+    return Plan(effects=list(effects), reasons=["the owner had the tenant erased"])
+
+
+def retract(job: Job, order: Order) -> Plan:
+    """What the owner confirmed is the owner's to erase, so it stays, and the owner is told."""
+    case, recalled = job.case, facts.get(job.tx, order.subject)
+    caller = case.fact.authority
+    by_sender = caller == "member" and recalled and case.speaks_for(recalled.sender)
+    if recalled is None or recalled.order or not (by_sender or caller in ("owner", "source")):
+        raise RefusedError(f"there is no message {order.subject!r} that this caller may recall")
+
+    def scope_in(tx: Tx) -> Scope:
+        scope = Scope(tx, spares=is_confirmed)
+        scope.take_fact(order.subject)
+        return scope
+
+    plan = Plan(effects=[lambda tx: _erase(job, scope_in(tx))], reasons=["its sender recalled it"])
+    for record in filter(is_confirmed, scope_in(job.tx).citing.values()):
+        summary = say(record.language, "recalled", sender=recalled.sender, id=record.id)
+        card = messages.card(case, record.id, "review", "review.answer", summary, record)
+        plan += Plan([card], [Link.between(card, "caused_by", record)])
+    return plan
+
+
+def _erase(job: Job, scope: Scope) -> None:
+    copies = Copies(scope)
+    carry_out.erase(copies)
+    carry_out.flag(job.env, job.case, copies)
+
+
+ORDERS: dict[str, OrderHandler] = {"forget": forget, "forget.tenant": forget_tenant, "fact.retract": retract}

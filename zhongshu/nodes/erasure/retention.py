@@ -1,0 +1,51 @@
+"""The retention setting: old Facts that nothing cites are erased, at most once a day."""
+
+from datetime import timedelta
+
+from zhongshu.memory_store import erasure
+from zhongshu.memory_store.records import Tx
+from zhongshu.nodes import routines
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.nodes.erasure import carry_out
+from zhongshu.nodes.erasure.copies import Copies
+from zhongshu.nodes.erasure.scope import Scope
+from zhongshu.state.cases import Plan
+from zhongshu.state.facts import Order
+
+BATCH = 2000
+"""Facts erased in one transaction, so that other writers are not kept waiting."""
+_SWEEP = "retention.sweep"
+_DAY = timedelta(days=1)
+
+
+def check(job: Job, plan: Plan) -> Plan:
+    fact, days = job.case.fact, job.case.tenant.preferences.retention_days
+    if days is None or fact.order:
+        return plan
+    return plan + routines.ensure(job, _SWEEP, fact.at + days * _DAY, live=fact.live)
+
+
+def start(job: Job, order: Order) -> Plan:
+    """The setting has changed, and applies to what is stored already."""
+    return routines.ensure(job, _SWEEP, job.case.now, live=True) + Plan(reasons=["retention was set"])
+
+
+def sweep(job: Job, order: Order) -> Plan:
+    now, days = job.case.now, job.case.tenant.preferences.retention_days
+    if days is None:
+        return routines.fired(job, order)[1] + Plan(reasons=["retention is off"])
+    until = now - days * _DAY
+    count, oldest = len(erasure.uncited(job.tx, until, BATCH)), erasure.oldest_talk(job.tx, until)
+    again = now if count == BATCH else oldest and max(oldest + days * _DAY, now + _DAY)
+
+    def effect(tx: Tx) -> None:
+        scope = Scope(tx)
+        for fact_id in erasure.uncited(tx, until, BATCH):
+            scope.take_fact(fact_id)
+        carry_out.erase(Copies(scope, by_wording=False))
+
+    reason = f"retention erased {count} uncited Facts older than {days} days"
+    return routines.fired(job, order, again)[1] + Plan(effects=[effect] if count else [], reasons=[reason])
+
+
+ORDERS: dict[str, OrderHandler] = {"retention.start": start, _SWEEP: sweep}

@@ -1,0 +1,119 @@
+"""What an erasure takes by provenance: the journal says which Fact wrote which words."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from zhongshu.memory_store import erasure, facts, journal
+from zhongshu.memory_store.columns import RECORD_TABLES
+from zhongshu.memory_store.records import Tx
+from zhongshu.memory_store.tables.core import links
+from zhongshu.policy.erasure import MARK, is_utterance, outlives_its_words, reworded, words
+from zhongshu.state.actions import Action, Approval
+from zhongshu.state.facts import StoredFact
+from zhongshu.state.people import Person
+from zhongshu.state.records import Record
+
+_TYPED = ("command", "answer")
+
+
+class Scope:
+    """It only reads. A record that it `spares` is left word for word, whatever it rests on."""
+
+    def __init__(self, tx: Tx, spares: Callable[[Record], bool] = lambda record: False) -> None:
+        self.tx, self.spares = tx, spares
+        self.facts: dict[str, StoredFact] = {}
+        self.records: dict[str, Record] = {}
+        self.lost: dict[str, set[str]] = defaultdict(set)
+        """By record, the words that go from every version of it."""
+        self.citing: dict[str, Record] = {}
+        """Records that rest directly on something that goes."""
+        self.names: set[str] = set()
+        """Of a person who is forgotten."""
+
+    def take_fact(self, fact_id: str) -> None:
+        if fact_id in self.facts or not (fact := facts.get(self.tx, fact_id)):
+            return
+        self.facts[fact_id] = fact
+        for change in journal.find(self.tx, fact=fact_id):
+            if record := self.tx.any_record(change.record):
+                self._lose(record, self._written(record)[fact_id])
+        for record in self._resting_on(fact_id):
+            # A corrected reading copies a message's words in the name of the owner's command.
+            held = set[str]().union(words(record), *self._written(record).values())
+            self._lose(record, {text for text in held if text in fact.text})
+
+    def take_record(self, record: Record) -> None:
+        """The record with its versions, and the commands and answers that worded it."""
+        if record.id in self.records or self.spares(record):
+            return
+        self.records[record.id] = record
+        written = self._written(record)
+        self.lost[record.id].update(words(record), *written.values())
+        for resting in self._resting_on(record.id):
+            if isinstance(record, Action) and isinstance(resting, Approval):
+                self.take_record(resting)
+        for card in self.tx.find(Approval, state="waiting", subject=record.id):
+            self.records[card.id] = card
+        writers = [fact_id for fact_id, texts in written.items() if texts]
+        for fact in self._facts(writers if not is_utterance(record) else []):
+            if fact.kind in _TYPED:
+                self.take_fact(fact.id)
+        for fact in self._facts(list(written) if isinstance(record, Approval) else []):
+            if fact.kind == "answer" and fact.data["subject"] == record.id:
+                self.take_fact(fact.id)
+
+    def take_with_sources(self, record: Record) -> None:
+        """The record, and the Facts that it came from, directly or through a card."""
+        sources = [fact_id for fact_id, texts in self._written(record).items() if texts]
+        # What supports a promise or a decision is news of it, or its basis, and not its source.
+        relations = ("derived_from",) if outlives_its_words(record) else ("derived_from", "supports")
+        for link in self.tx.rows(links, source=record.id, relation=relations).all():
+            if link.target_kind == "fact":
+                sources.append(link.target)
+            elif link.relation == "derived_from" and (card := self.tx.get(Approval, link.target)):
+                self.take_with_sources(card)
+        self.take_record(record)
+        for fact in self._facts(sources):
+            if fact.authority != "system" and (fact.kind not in _TYPED or fact.id == record.source):
+                self.take_fact(fact.id)
+
+    def take_person(self, name: str, person: Person | None) -> None:
+        """All that they said, all that is held about them, and all that is addressed to them."""
+        self.names = {name, *((person.name, *person.aliases) if person else ())}
+        folded = {name.casefold() for name in self.names}
+        for fact_id in erasure.said_by(self.tx, folded, person and person.sender_id):
+            self.take_fact(fact_id)
+        for cls in RECORD_TABLES:
+            for field in cls.model_fields.keys() & {"person", "name", "to"}:
+                for record in self.tx.find(cls):
+                    if str(getattr(record, field)).casefold() in folded:
+                        self.take_record(record)
+
+    def blanked(self, record: Record, otherwise: Callable[[str], str] = str) -> Record:
+        lost, names = self.lost.get(record.id, set()), {name.casefold() for name in self.names}
+        return reworded(record, lambda text: MARK if text in lost else otherwise(text), names)
+
+    def _lose(self, record: Record, texts: set[str]) -> None:
+        self.citing[record.id] = record
+        if texts and not self.spares(record):
+            self.lost[record.id] |= texts
+            emptied = reworded(record, lambda text: MARK if text in texts else text).label != record.label
+            if emptied and not outlives_its_words(record):
+                self.take_record(record)
+
+    def _written(self, record: Record) -> dict[str, set[str]]:
+        """By Fact, the words that it brought into the record."""
+        changes, written = journal.find(self.tx, record=record.id), defaultdict(set)
+        stages = [words(type(record).model_validate(c.before)) if c.before else set() for c in changes]
+        for change, before, after in zip(changes, stages, [*stages[1:], words(record)], strict=False):
+            written[change.fact] |= after - before
+        return written
+
+    def _resting_on(self, any_id: str) -> Iterator[Record]:
+        for link in self.tx.rows(links, target=any_id).all():
+            if record := self.tx.any_record(link.source):
+                self.citing[record.id] = record
+                yield record
+
+    def _facts(self, ids: list[str]) -> list[StoredFact]:
+        return [fact for fact_id in ids if (fact := facts.get(self.tx, fact_id))]
