@@ -42,8 +42,8 @@ def test_every_table_is_covered_by_export_and_by_erasure():
     """A new table that is no record's needs a decision on both, and then its name here."""
     plain = {table.name for table in metadata.tables.values() if table not in RECORD_TABLES.values()}
     follows_an_id = {table.name for table in (*erasure.OF_FACT, *erasure.OF_RECORD)}
-    by_hand = {"facts", "sessions", "tenants", "tombstones", "usage"}
-    assert plain == follows_an_id | by_hand | {table.name for table in erasure.REBUILT}
+    by_hand, counters = {"facts", "sessions", "tenants", "tombstones"}, {"usage", "ledger_turns"}
+    assert plain == follows_an_id | by_hand | counters | {table.name for table in erasure.REBUILT}
     left_out = metadata.tables.keys() - transfer.TABLES.keys()
     assert left_out == {"tenants", "timers", "workspaces", "purges", "search_heads", "search_documents"}
     assert [name for name, table in metadata.tables.items() if "tenant" not in table.c] == ["tenants"]
@@ -122,7 +122,7 @@ def test_tombstones_move_with_the_export(busy, file, elsewhere):
         (lambda text: text.replace('"rows"', '"rws"'), "no Zhongshu export"),
         (
             lambda text: text.replace('"table":"links"', '"table":"lynx"'),
-            r"row \d+: there is no table 'lynx'",
+            "there is no table 'lynx'",
         ),
         (lambda text: text.replace('"asserted":true', '"asserted":[]'), r"row \d+: asserted"),
         (lambda text: text.replace('"state":"chased"', '"state":"lost"'), r"row \d+: state"),

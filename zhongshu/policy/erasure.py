@@ -48,8 +48,9 @@ say = Phrasebook(
     {
         "flag": ("something that it rests on was erased", "它所依据的内容已被删除"),
         "recalled": (
-            "{sender} recalled a message behind {id}. It stands, as you confirmed it; `forget {id}` erases it.",
-            "{sender}撤回了 {id} 所依据的一条消息。你确认过这条内容，所以仍然保留；`forget {id}` 可以删除它。",
+            "{sender} recalled a message behind {id}. You confirmed it, so it stands; "
+            "`forget {id}` erases it.",
+            "{sender}撤回了 {id} 所依据的一条消息。你确认过它，所以仍保留；`forget {id}` 可以删除它。",
         ),
     }
 )

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from zhongshu.policy.erasure import ID, MARK
 from zhongshu.policy.text import terms
@@ -63,7 +64,7 @@ class Quotes:
                 continue
             for length in self._key_lengths[opening[0]]:
                 for phrase in self._by_key.get(text[start : start + length], ()):
-                    shared = len(commonprefix([phrase, text[start : start + len(phrase)]]))
+                    shared = sum(takewhile(bool, map(eq, phrase, text[start : start + len(phrase)])))
                     end = start + shared
                     whole = shared == len(phrase) and not _inside_word(text, end)
                     if whole or shared >= _UNMISTAKABLE or text.startswith("…", end):
