@@ -379,6 +379,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("tenant", "id"),
     )
     op.create_table(
+        "purges", sa.Column("tenant", sa.Text(), nullable=False), sa.PrimaryKeyConstraint("tenant")
+    )
+    op.create_table(
         "reviews",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("tenant", sa.Text(), nullable=False),
@@ -511,6 +514,12 @@ def upgrade() -> None:
     )
     op.create_index("timers_by_due", "timers", ["due"])
     op.create_index("timers_by_tenant", "timers", ["tenant", "due"])
+    op.create_table(
+        "tombstones",
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("fact", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant", "fact"),
+    )
     op.create_table(
         "topics",
         sa.Column("id", sa.Text(), nullable=False),
