@@ -1,37 +1,131 @@
 """Finding confirmed entries and past Facts for a viewer."""
 
-from itertools import islice
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+import numpy as np
 
 from zhongshu.memory_store import facts
 from zhongshu.memory_store.records import Tx
+from zhongshu.memory_store.search import entries as stored
+from zhongshu.memory_store.search.shelf import Shelf
+from zhongshu.nodes import indexing
 from zhongshu.nodes.env import Env
+from zhongshu.policy import conversation, documents, periods, ranking, relevance, terms
 from zhongshu.policy.audience import may_see
-from zhongshu.policy.text import terms
+from zhongshu.policy.relevance import Mask, Scores
+from zhongshu.policy.text import folded
 from zhongshu.state.base import Audience
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.memory import Entry
+from zhongshu.state.tenants import Tenant
 
-RELEVANT = 0.35
+RUNNERS_UP = 10
+"""How many more than were asked for may overtake them on trust, age and use."""
+SORTED = 1000
+"""How many of the most relevant another order sorts."""
+NAME_WEIGHT = 0.2
+"""In a turn's text, a speaker's name is mostly a greeting."""
 
 
-def entries(env: Env, tx: Tx, viewers: Audience, query: str, limit: int) -> list[Entry]:
-    tenant = env.tenant_in(tx)
-    visible = [e for e in tx.find(Entry, state="active") if may_see(tenant, viewers, e.audience)]
-    if not visible:
+def entries(
+    env: Env,
+    tx: Tx,
+    viewers: Audience,
+    query: str,
+    limit: int,
+    *,
+    tag: str | None = None,
+    order: str = "default",
+    dormant_too: bool = False,
+    count_use: bool = True,
+) -> list[Entry]:
+    """Best first, and as they stood before this use. With a tag, the query may be empty."""
+    if not (folded(query) or tag):
         return []
-    vectors = env.encoder().embed([query, *(entry.conclusion for entry in visible)])
-    words = set(terms(query))
-    scores = [
-        float(similarity) + len(words & set(terms(entry.conclusion))) / max(len(words), 1) / 2
-        for similarity, entry in zip(vectors[1:] @ vectors[0], visible, strict=True)
-    ]
-    ranked = sorted(zip(scores, visible, strict=True), key=lambda pair: -pair[0])
-    return [entry for score, entry in ranked[:limit] if score >= RELEVANT]
+    tenant = env.tenant_in(tx)
+    with indexing.opened(env, tx, Entry.KIND, query) as opened:
+        if not opened:
+            return []
+        shelf, vector = opened
+        among = _visible(shelf, tenant, viewers)
+        if tag:
+            among = among & shelf.having(documents.tagged(tag))
+        scores = relevance.fuse(shelf.cosines(vector), shelf.evidence(terms.weighted(terms.of(query)), among))
+        scores[shelf.having(documents.named(query))] = relevance.NAMED
+    if not folded(query):
+        scores[:] = 1
+    wanted = limit + (RUNNERS_UP if order == "default" and folded(query) else SORTED)
+    states = ("active", "dormant") if dormant_too else ("active",)
+    found: list[ranking.Candidate] = []
+    for page in _pages(shelf, scores, among & (scores >= relevance.RELEVANT), wanted):
+        found += stored.candidates(tx, page, states)
+        if len(found) >= wanted - RUNNERS_UP // 2:
+            break
+    now = env.now_in(tenant)
+    best = stored.load(tx, [entry.id for entry in ranking.ranked(found, order, now)[:limit]])
+    best = [entry for entry in best if may_see(tenant, viewers, entry.audience)]
+    if best and count_use:
+        stored.count_use(tx, [entry.id for entry in best], now)
+    return best
 
 
 def past_facts(env: Env, tx: Tx, viewers: Audience, query: str, limit: int) -> list[StoredFact]:
-    tenant, words = env.tenant_in(tx), set(terms(query))
-    recent = islice(facts.scan(tx, newest_first=True), 5000)
-    visible = (fact for fact in recent if not fact.order and may_see(tenant, viewers, fact.audience))
-    shared = [(len(words & set(terms(fact.text))), fact) for fact in visible]
-    return [fact for count, fact in sorted(shared, key=lambda pair: -pair[0])[:limit] if count]
+    if not folded(query):
+        return []
+    tenant = env.tenant_in(tx)
+    with indexing.opened(env, tx, documents.FACT, query) as opened:
+        if not opened or not (among := _visible(opened[0], tenant, viewers)).any():
+            return []
+        shelf = opened[0]
+        scores, relevant = _rank_turns(env, shelf, among, query, env.now_in(tenant))
+    found = (facts.get(tx, shelf.ids[slot]) for slot in relevance.best(scores, relevant, limit))
+    return [fact for fact in found if fact and may_see(tenant, viewers, fact.audience)]
+
+
+def _rank_turns(env: Env, shelf: Shelf, among: Mask, query: str, now: datetime) -> tuple[Scores, Mask]:
+    """What the viewers may not see lends nothing to the turns around it."""
+    speakers = [
+        name for name in terms.of_name(query) if (shelf.having(documents.said_by(name)) & among).any()
+    ]
+    weights = terms.weighted(terms.of(query))
+    for term in weights.keys() & terms.of(" ".join(speakers)):
+        weights[term] *= NAME_WEIGHT
+    # The encoder takes any two texts with the same name in them for alike.
+    cosines = shelf.cosines(indexing.embed(env, _without(speakers, query))) * among
+    evidence = shelf.evidence(weights, among)
+    turns = conversation.Turns(shelf.threads, shelf.times, shelf.lengths, shelf.having(documents.QUESTION))
+    zone = now.tzinfo
+    assert zone is not None, "the clock is aware"
+    first, last = (datetime.fromtimestamp(end, zone).year for end in (shelf.times.min(), shelf.times.max()))
+    named = periods.named_in(query, now.date(), range(first, last + 1))
+    timely = conversation.timeliness(shelf.times, named, zone)
+    theirs = shelf.having(*map(documents.said_by, speakers))
+    relevant = turns.relevant(relevance.fuse(cosines, evidence))
+    if speakers:
+        relevant |= theirs & (timely == 1)  # "what did Sam say yesterday" has no topic to be relevant to
+    return conversation.favoured(turns.scores(cosines, evidence), theirs, timely), relevant & among
+
+
+def _without(names: list[str], query: str) -> str:
+    bare = query
+    for name in names:
+        bare = re.sub(rf"(?<![a-z]){re.escape(name)}(?:['’]s)?(?![a-z])", "", bare, flags=re.I)
+    return " ".join(bare.split()) if terms.of(bare) else query
+
+
+def _visible(shelf: Shelf, tenant: Tenant, viewers: Audience) -> Mask:
+    private = shelf.having(documents.PRIVATE)
+    if viewers is not None and private.any():
+        private &= ~np.all([shelf.having(*documents.shown_to(tenant, viewer)) for viewer in viewers], axis=0)
+    return shelf.current & ~private
+
+
+def _pages(shelf: Shelf, scores: Scores, among: Mask, size: int) -> Iterator[dict[str, float]]:
+    """Ids and scores, best first, for as long as the reader finds too many of them dormant or outdated."""
+    while len(slots := relevance.best(scores, among, size)):
+        yield {
+            shelf.ids[slot]: score for slot, score in zip(slots.tolist(), scores[slots].tolist(), strict=True)
+        }
+        among[slots], size = False, min(size * 4, 5000)

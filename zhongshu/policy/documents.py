@@ -63,11 +63,10 @@ def shown_to(tenant: Tenant, viewer: str) -> list[int]:
 
 
 def _of_fact(fact: StoredFact) -> Document:
-    sender = [term for term in terms.of(fact.sender) if not terms.is_character(term)]
-    facets = [*_audience(fact.audience), *map(said_by, sender)]
+    facets = [*_audience(fact.audience), *map(said_by, terms.of_name(fact.sender))]
     if "?" in fact.text or "？" in fact.text or fact.text.endswith(("吗", "呢")):
         facets.append(QUESTION)
-    words = terms.of(fact.text) + sender
+    words = terms.of(f"{fact.text} {fact.sender}")
     return Document(FACT, fact.id, fact.text, fact.at, words, facets, terms.number(fact.channel))
 
 

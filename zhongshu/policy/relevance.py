@@ -14,6 +14,8 @@ Mask = NDArray[np.bool_]
 RELEVANT = 0.42
 WORDS = 0.7
 """The relevance that holding every word of the query gives, whatever the encoder makes of it."""
+NAMED = 2.0
+"""For an entry asked for by its title or id, which nothing overtakes."""
 _K1, _B = 1.2, 0.5
 
 

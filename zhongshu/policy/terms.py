@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import Stemmer
 
+from zhongshu.policy import glossary
 from zhongshu.policy import text as words
 
 MOST_TERMS = 128
@@ -29,6 +30,17 @@ wrote:write written:write"""
 _BASE = dict(pair.split(":") for pair in _IRREGULAR.split())
 
 
+def _stems(found: list[str]) -> list[str]:
+    # A stemmer is not thread-safe, and its cache would keep erased words.
+    stems: list[str] = Stemmer.Stemmer("english", 0).stemWords([_BASE.get(word, word) for word in found])
+    return stems
+
+
+_SENSE_OF = {
+    stem: f"={line.split()[0]}" for line in glossary.SENSES.splitlines() for stem in _stems(line.split())
+}
+
+
 def _is_han(term: str) -> bool:
     return "\u3400" <= term[0] <= "\u9fff"
 
@@ -43,16 +55,19 @@ def facet(name: str, value: str = "") -> int:
 
 
 def of(text: str) -> list[str]:
-    """English stems, and Chinese characters alone and in pairs, without the words that carry no topic."""
-    found = [word for word in words.terms(text) if word not in _STOP]
-    found = [word for word in found if not (_is_han(word) and _STOP.issuperset(word))]
-    # A stemmer is not thread-safe, and its cache would keep erased words.
-    stems: list[str] = Stemmer.Stemmer("english", 0).stemWords([_BASE.get(word, word) for word in found])
+    """English stems, Chinese characters alone and in pairs, and their senses. Empty words are left out."""
+    found = [word for word in words.terms(text) if word not in _STOP and not _is_character(word)]
+    stems = _stems([word for word in found if not (_is_han(word) and _STOP.issuperset(word))])
     alone = [character for character in text if _is_han(character) and character not in _STOP]
-    return [stem for stem in stems if not is_character(stem)] + alone
+    return stems + alone + [_SENSE_OF[stem] for stem in stems if stem in _SENSE_OF]
 
 
-def is_character(term: str) -> bool:
+def of_name(name: str) -> list[str]:
+    """The parts of a name, as they are spelt."""
+    return [word for word in words.terms(name) if len(word) > 1 and word not in _STOP][:MOST_TERMS]
+
+
+def _is_character(term: str) -> bool:
     return len(term) == 1 and _is_han(term)
 
 
@@ -61,6 +76,6 @@ def weighted(terms: Iterable[str]) -> dict[str, float]:
 
     def weight(term: str) -> float:
         straddles = _is_han(term) and not _STOP.isdisjoint(term)
-        return CHARACTER_WEIGHT if is_character(term) or straddles else 1.0
+        return CHARACTER_WEIGHT if _is_character(term) or straddles else 0.6 if term in _SENSE_OF else 1.0
 
     return {term: weight(term) for term in list(dict.fromkeys(terms))[:MOST_TERMS]}

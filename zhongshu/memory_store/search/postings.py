@@ -33,7 +33,7 @@ class Postings:
 
     def find(self, terms: Sequence[int]) -> list[tuple[Slots, Scores]]:
         """For each term, the slots that hold it and how often."""
-        bounds = np.array([(term << 32, term << 32 | 0xFFFFFFFF) for term in terms], np.uint64)
+        bounds = np.array([(term << 32, term << 32 | 0xFFFFFFFF) for term in terms], np.uint64).reshape(-1, 2)
         large, small = self._large, self._small
         spans = zip(large.searchsorted(bounds).tolist(), small.searchsorted(bounds).tolist(), strict=True)
         found = (np.concatenate([large[a:b], small[c:d]]).view(np.int64) for (a, b), (c, d) in spans)

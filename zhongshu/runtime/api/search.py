@@ -1,15 +1,18 @@
 """Recall over confirmed entries, and search over past Facts."""
 
-from zhongshu.nodes import recall
+from zhongshu.policy.ranking import check_order
 from zhongshu.runtime.api.base import Area, Viewer
-from zhongshu.state.facts import StoredFact
+from zhongshu.state.errors import InputError
+from zhongshu.state.facts import MAX_TEXT, StoredFact
 from zhongshu.state.memory import Entry
+
+MOST_RESULTS = 10_000
 
 
 class SearchArea(Area):
     def recall(
         self,
-        query: str,
+        query: str = "",
         limit: int = 10,
         *,
         viewer: Viewer = None,
@@ -17,9 +20,38 @@ class SearchArea(Area):
         order: str = "default",
         dormant_too: bool = False,
     ) -> list[Entry]:
+        """The relevant entries, best first, each counted as used. With a tag, the query may be empty.
+
+        `order` is `default` (relevance weighed by trust, age, use and type), `recent`, `used` or `trust`.
+        """
+        from zhongshu.nodes import recall
+
+        check_order(order)
+        query, viewers = _checked(query, limit), self._viewers(viewer)
         with self._read() as tx:
-            return recall.entries(self.env, tx, self._viewers(viewer), query, limit)
+            return recall.entries(
+                self.env, tx, viewers, query, limit, tag=tag, order=order, dormant_too=dormant_too
+            )
 
     def search(self, query: str, limit: int = 10, *, viewer: Viewer = None) -> list[StoredFact]:
+        """The relevant messages and events, best first. The query may name who spoke, and when."""
+        from zhongshu.nodes import recall
+
+        query, viewers = _checked(query, limit), self._viewers(viewer)
         with self._read() as tx:
-            return recall.past_facts(self.env, tx, self._viewers(viewer), query, limit)
+            return recall.past_facts(self.env, tx, viewers, query, limit)
+
+    def reindex(self) -> int:
+        """Build the tenant's search index afresh, and say how many texts it holds."""
+        from zhongshu.nodes import indexing
+
+        self._only_owner("rebuild the index")
+        return indexing.rebuild(self.env, self.env.tenant)
+
+
+def _checked(query: str, limit: int) -> str:
+    if len(query) > MAX_TEXT:
+        raise InputError(f"a query takes at most {MAX_TEXT} characters")
+    if not 1 <= limit <= MOST_RESULTS:
+        raise InputError(f"the limit must be from 1 to {MOST_RESULTS} (got {limit})")
+    return query.encode(errors="replace").decode()  # a terminal can pass half a character

@@ -1,0 +1,52 @@
+"""The order in which relevant entries are recalled."""
+
+import math
+from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from zhongshu.state.errors import InputError
+from zhongshu.state.memory import EntryType, Trust
+
+TRUST: dict[Trust, float] = {"confirmed": 1.0, "reference": 0.8, "unverified": 0.65}
+TYPE: dict[EntryType, float] = {"rule": 1.0, "procedure": 0.99, "insight": 0.98, "fact": 0.97}
+HALF_LIFE = timedelta(days=90)
+DECAY, USE = 0.15, 0.08
+"""The most that age and lack of use can cost. They settle close calls, and never bury the one right answer."""
+WELL_USED = 20
+
+
+class Candidate(NamedTuple):
+    id: str
+    relevance: float
+    trust: Trust
+    type: EntryType
+    stated_at: datetime
+    """When it was last confirmed, or else stored."""
+    last_used: datetime | None
+    use_count: int
+
+
+def score(entry: Candidate, now: datetime) -> float:
+    idle = now - max(entry.stated_at, entry.last_used or entry.stated_at)
+    faded = 1 - math.pow(0.5, max(idle / HALF_LIFE, 0))
+    unused = 1 - min(math.log1p(entry.use_count) / math.log1p(WELL_USED), 1)
+    return entry.relevance * TRUST[entry.trust] * TYPE[entry.type] * (1 - DECAY * faded) * (1 - USE * unused)
+
+
+ORDERS: dict[str, Callable[[Candidate], float]] = {
+    "default": lambda entry: 0,
+    "recent": lambda entry: entry.stated_at.timestamp(),
+    "used": lambda entry: entry.use_count,
+    "trust": lambda entry: TRUST[entry.trust],
+}
+"""What comes before the score."""
+
+
+def check_order(order: str) -> None:
+    if order not in ORDERS:
+        raise InputError(f"{order!r} is no order; choose one of {', '.join(ORDERS)}")
+
+
+def ranked(found: Iterable[Candidate], order: str, now: datetime) -> list[Candidate]:
+    return sorted(found, key=lambda entry: (ORDERS[order](entry), score(entry, now)), reverse=True)
