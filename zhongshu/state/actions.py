@@ -37,6 +37,8 @@ class Action(Record):
     """When it is to be sent; while it is being sent, when its outcome counts as unknown."""
     routine: bool = True
     """It waits out quiet hours."""
+    batched: bool = False
+    """Its reader takes messages once a day, so it goes out with the others that are due then."""
     late: bool = False
     attempts: int = 0
     result: str | None = None
