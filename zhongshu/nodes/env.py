@@ -12,6 +12,7 @@ from zhongshu.state.base import zone_named
 from zhongshu.state.cases import Case, Plan, Ruling
 from zhongshu.state.errors import InputError
 from zhongshu.state.facts import Order, Principal
+from zhongshu.state.gaps import AskingPolicy
 from zhongshu.state.ports import Budget, Clock, Encoder, HostTool
 from zhongshu.state.tenants import Tenant
 
@@ -38,6 +39,8 @@ class Env:
     tools: Mapping[str, HostTool] = field(default_factory=dict)
     flush: Callable[[str], None] | None = None
     """Delivers a tenant's due actions, for a run that a host drives."""
+    asking: AskingPolicy | None = None
+    """A host's own policy, in place of the one that the tenant's settings name."""
 
     def tenant_in(self, tx: Tx) -> Tenant:
         """The tenant as stored, or as it would be created."""

@@ -14,6 +14,7 @@ from zhongshu.runtime.settings import Settings, system_zone
 from zhongshu.state.base import zone_named
 from zhongshu.state.errors import EncoderError, StorageError
 from zhongshu.state.facts import StoredFact
+from zhongshu.state.gaps import AskingPolicy
 from zhongshu.state.ports import Budget, Clock, HostTool, Reader, Sender
 from zhongshu.state.signals import Perception
 from zhongshu.state.verdicts import Verdict
@@ -39,6 +40,7 @@ class Engine:
         clock: Clock | None = None,
         sender: Sender | None = None,
         budget: Budget | None = None,
+        asking: AskingPolicy | None = None,
     ) -> None:
         self.settings, self.sender = settings, sender
         self.tools: dict[str, HostTool] = {}
@@ -59,6 +61,7 @@ class Engine:
             zone_given=settings.tz is not None,
             budget=budget or Budget(seconds=max(Budget.seconds, 4 * settings.model_timeout)),
             tools=self.tools,
+            asking=asking,
         )
 
     def _once(self, make: Callable[[], T]) -> Callable[[], T]:

@@ -21,6 +21,7 @@ from zhongshu.runtime.engine import Engine
 from zhongshu.runtime.settings import Settings
 from zhongshu.state.actions import Risk
 from zhongshu.state.errors import InputError
+from zhongshu.state.gaps import AskingPolicy
 from zhongshu.state.ports import Budget, Clock, HostTool, Reader, Sender
 
 if TYPE_CHECKING:
@@ -60,6 +61,7 @@ class Zhongshu(
         sender: Sender | None = None,
         reader: Reader | None = None,
         budget: Budget | None = None,
+        asking: AskingPolicy | None = None,
     ) -> None:
         settings = Settings.load(
             db=db,
@@ -74,7 +76,13 @@ class Zhongshu(
         )
         chat_model = None if isinstance(model, str) else model
         self.engine = Engine(
-            settings, model=chat_model, reader=reader, clock=clock, sender=sender, budget=budget
+            settings,
+            model=chat_model,
+            reader=reader,
+            clock=clock,
+            sender=sender,
+            budget=budget,
+            asking=asking,
         )
         self.env = self.engine.env
 
