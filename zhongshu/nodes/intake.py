@@ -65,6 +65,7 @@ def case_of(env: Env, tx: Tx, fact: StoredFact) -> Case:
         else "en",
         scene=Scene(message=message),
         aliases=aliases,
+        stem=facts.stem(tx, fact.id),
     )
     return case if order else _with_scene(tx, case)
 

@@ -13,6 +13,7 @@ from zhongshu.nodes.env import Env
 from zhongshu.policy import stamping
 from zhongshu.runtime.engine import Engine
 from zhongshu.runtime.outbox import Round, drain
+from zhongshu.runtime.purge import purge
 from zhongshu.state.actions import Action
 from zhongshu.state.errors import EncoderError, StorageError
 from zhongshu.state.facts import Fact, Order
@@ -33,6 +34,7 @@ def tick(engine: Engine, only: str | None = None) -> Iterator[Event]:
         yield from with_actions(round_, _recovered(round_, left), fire(round_), drain(round_))
     if unjudged or due:
         engine.threads.sweep()
+    purge(engine)
 
 
 def _recovered(round_: Round, fact_ids: Iterable[str]) -> Iterator[Verdict]:

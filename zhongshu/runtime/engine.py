@@ -48,12 +48,13 @@ class Engine:
         self._loading = threading.RLock()
         self._locks: dict[str, threading.RLock] = defaultdict(threading.RLock)
         self._threads: Threads | None = None
+        self.minilm = self._once(self._encoder)
         zone = settings.tz or system_zone()
         self.env = Env(
             store=Store(settings.db),
             clock=clock or _clock(settings.now, zone),
             perceiver=self._once(self._perceiver),
-            encoder=self._once(self._encoder),
+            encoder=self.minilm,
             model=self._once(self._chat_model),
             tenant=settings.tenant,
             owners=settings.owners,
@@ -82,7 +83,7 @@ class Engine:
         from zhongshu.perception.local import LocalReader
         from zhongshu.perception.perceiver import Perceiver
 
-        return Perceiver(self._reader or LocalReader(self._encoder()), self.env.model())
+        return Perceiver(self._reader or LocalReader(self.minilm()), self.env.model())
 
     def _chat_model(self) -> "ChatModel | None":
         settings, model = self.settings, self._model or self.settings.model

@@ -11,7 +11,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Command
 
 from zhongshu.graph.wiring import Graph, build
-from zhongshu.memory_store import verdicts
+from zhongshu.memory_store import facts, verdicts
 from zhongshu.nodes.env import Env
 from zhongshu.state.actions import Approval
 from zhongshu.state.errors import InputError, NotFoundError
@@ -40,6 +40,8 @@ class Threads:
         result = _isolated(self._plain, start | {"given": given})
         with self._env.store.read(tenant) as tx:
             verdict = verdicts.get(tx, fact_id)
+            if verdict is None and facts.has_tombstone(tx, fact_id):
+                return Verdict.model_validate({"reason": "it was erased"} | result["verdict"])
         if verdict is None:
             raise NotFoundError(f"there is no Fact {fact_id!r} in the tenant {tenant!r}")
         if result["verdict"]["kind"] == "duplicate":
@@ -73,6 +75,13 @@ class Threads:
         for tenant, fact_id in self.parked():
             with self._env.store.explained():
                 self._release(tenant, fact_id)
+
+    def drop(self, tenant: str) -> None:
+        """Delete a tenant's threads, which may quote what was erased. Its cards are answered without them."""
+        for owner, fact_id in self.parked():
+            if owner == tenant:
+                with self._env.store.explained():
+                    self.saver.delete_thread(_config(tenant, fact_id)["configurable"]["thread_id"])
 
     def close(self) -> None:
         if "saver" in self.__dict__:

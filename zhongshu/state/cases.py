@@ -32,6 +32,8 @@ class Case(Model):
     """Each known name or alias, case-folded, and the name that it stands for."""
     more_items: bool = False
     """Other items are open than the ones loaded."""
+    stem: str | None = None
+    """Stands for the Fact in its records' ids, which outlive an erasure and so must not hash its text."""
 
     @property
     def owner(self) -> str:
@@ -59,7 +61,7 @@ class Case(Model):
         Its id depends only on the Fact and `key`, so a rerun makes the same record.
         """
         inherited = {
-            "id": f"{cls.PREFIX}_{digest(self.fact.tenant, self.fact.id, key, length=9)}",
+            "id": f"{cls.PREFIX}_{digest(self.fact.tenant, self.stem or self.fact.id, key, length=9)}",
             "tenant": self.fact.tenant,
             "source": self.fact.id,
             "audience": like.audience if like else self.fact.audience,

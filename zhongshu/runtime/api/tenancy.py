@@ -56,4 +56,6 @@ class TenancyArea(Area):
             zone = checked_zone(zone or held.zone)
             tenant = Tenant(name=held.name, owners=owners or held.owners, zone=zone, preferences=chosen)
             tenants.save(tx, tenant)
+        if chosen.retention_days not in (None, held.preferences.retention_days):
+            self._order("retention.start")
         return tenant
