@@ -1,10 +1,20 @@
 """People, and what is known of them."""
 
+import re
 from datetime import date, datetime
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
-from zhongshu.state.base import digest
+from pydantic import AliasChoices, ConfigDict, Field, field_validator, model_validator
+
+from zhongshu.state.base import Model, digest
+from zhongshu.state.facts import Name
 from zhongshu.state.records import Record
+
+Feedback = Literal["read", "ignored", "muted", "adopted", "rebutted"]
+EvidenceKind = Literal["stated", "correction", Feedback]
+SPOKEN = ("stated", "correction")
+"""Evidence that says what someone wants. All other evidence is an act, from which we only infer it."""
+Topic = Literal["not_before", "not_after", "busy", "day_off", "length", "language", "reminders", "note"]
 
 
 def person_id(name: str) -> str:
@@ -18,10 +28,64 @@ class Person(Record):
     name: str
     sender_id: str | None = None
     aliases: tuple[str, ...] = ()
+    alias_origins: dict[str, str] = Field(default_factory=dict)
+    """The source of each alias that did not come from chat."""
+    title: str | None = None
+    team: str | None = None
+    manager: str | None = None
+    merged: bool = False
+    """It turned out to be someone else, whose name it now bears."""
 
     @property
     def label(self) -> str:
         return self.name
+
+
+class Account(Record):
+    """A platform's id for a person."""
+
+    KIND = "account"
+    PREFIX = "id"
+
+    sender_id: str
+    person: str
+    origin: str = "self_report"
+    active: bool = True
+
+    @staticmethod
+    def id_of(sender_id: str) -> str:
+        return f"{Account.PREFIX}_{digest(sender_id, length=16)}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.sender_id} is {self.person}"
+
+
+class Listing(Model):
+    """One row of an organisation's list. Other columns are ignored."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    name: Name
+    sender_ids: tuple[Name, ...] = Field(
+        default=(), max_length=20, validation_alias=AliasChoices("sender_ids", "sender_id", "ids", "id")
+    )
+    aliases: tuple[Name, ...] = Field(default=(), max_length=20)
+    title: Name | None = None
+    team: Name | None = None
+    manager: Name | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, row: Any) -> Any:
+        return {k: v for k, v in row.items() if v not in (None, "")} if isinstance(row, dict) else row
+
+    @field_validator("sender_ids", "aliases", mode="before")
+    @classmethod
+    def _split(cls, cell: Any) -> Any:
+        if not isinstance(cell, str | int):
+            return cell
+        return [part for part in re.split("[,;，；、]", str(cell)) if part.strip()]
 
 
 class WorkState(Record):
@@ -46,17 +110,89 @@ class WorkState(Record):
         return f"{self.person}: {self.text}"
 
 
-class Evidence(Record):
-    """One thing that a person said or did. It never makes a label by itself."""
+class Leaning(Model):
+    """Something that may be true of a person, such as `not_before` `10:00`."""
+
+    topic: Topic
+    value: str
+    against: bool = False
+    """The words deny it: "Fridays are fine now"."""
+
+
+class Observation(Record):
+    """A record about one leaning of one person."""
+
+    person: str
+    topic: Topic
+    value: str
+    text: str
+
+    @property
+    def claim(self) -> tuple[Topic, str]:
+        return self.topic, self.value
+
+    @property
+    def label(self) -> str:
+        return f"{self.person}: {self.text}"
+
+
+class Evidence(Observation):
+    """One thing that a person said or did."""
 
     KIND = "evidence"
     PREFIX = "ev"
     UNDONE: ClassVar[dict[str, Any]] = {"withdrawn": True}
 
-    person: str
-    text: str
+    kind: EvidenceKind = "stated"
+    against: bool = False
+    at: datetime
+    place: int = 0
+    """Its order among the person's evidence, which settles a tie in time."""
+    action: str | None = None
+    """The message that it is feedback on."""
+    item: str | None = None
+    inferred: bool = False
     withdrawn: bool = False
+
+
+class Hypothesis(Observation):
+    """A guess. Its confidence and evidence are stored as of this version, and weighed afresh when read."""
+
+    KIND = "hypothesis"
+    PREFIX = "hy"
+    UNDONE: ClassVar[dict[str, Any]] = {"state": "undone"}
+
+    state: Literal["guess", "disabled", "undone"] = "guess"
+    confidence: float = 0.0
+    support: tuple[str, ...] = ()
+    counter: tuple[str, ...] = ()
+    in_force: bool = False
+    """It changes how the person is messaged."""
+    proposed: bool = False
+    """The owner was asked to confirm it, and is not asked again unprompted."""
 
     @property
     def label(self) -> str:
-        return f"{self.person}: {self.text}"
+        return f"{'猜测：' if self.language == 'zh' else 'Guess: '}{super().label}"
+
+
+class Trait(Observation):
+    """A line of the confirmed profile. It never decays, and only the owner retires it."""
+
+    KIND = "trait"
+    PREFIX = "tr"
+
+    active: bool = True
+
+
+class Profile(Model):
+    name: str
+    aliases: tuple[str, ...]
+    sender_ids: tuple[str, ...]
+    title: str | None
+    team: str | None
+    manager: str | None
+    work_state: WorkState | None
+    confirmed: tuple[Trait, ...]
+    guesses: tuple[Hypothesis, ...]
+    evidence: tuple[Evidence, ...]

@@ -1,8 +1,35 @@
-"""People, and what is known of them."""
+"""People, what is known of them, and what the owner has yet to be told."""
 
-from zhongshu.memory_store.columns import record_table
-from zhongshu.state.people import Evidence, Person, WorkState
+import sqlalchemy as sa
+
+from zhongshu.memory_store.columns import Moment, column, metadata, record_table
+from zhongshu.state.people import Account, Evidence, Hypothesis, Person, Trait, WorkState
 
 people = record_table(Person, "people")
+accounts = record_table(Account, "accounts", "person")
 work_states = record_table(WorkState, "work_states")
-evidence = record_table(Evidence, "evidence", "person")
+evidence = record_table(Evidence, "evidence", "person", "action")
+hypotheses = record_table(Hypothesis, "hypotheses", "person")
+traits = record_table(Trait, "traits", "person")
+
+# These two hold ids and no words, so erasure has nothing to find in them.
+mentions = sa.Table(
+    "mentions",
+    metadata,
+    column("tenant", key=True),
+    column("subject", key=True),
+    column("news"),
+    column("live", sa.Boolean),
+    column("due", Moment),
+    sa.Index("mentions_by_due", "tenant", "live", "due"),
+)
+interruptions = sa.Table(
+    "interruptions",
+    metadata,
+    column("tenant", key=True),
+    column("card", key=True),
+    column("action"),
+    column("live", sa.Boolean),
+    column("day", sa.Date),
+    sa.Index("interruptions_by_day", "tenant", "day", "live"),
+)

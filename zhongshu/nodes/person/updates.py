@@ -1,28 +1,13 @@
-"""The person node: who people are, what they prefer, and what they are doing."""
+"""What people tell of themselves: a preference, or what they are doing."""
 
 from typing import Any
 
 from zhongshu.nodes.env import Job, RulingHandler
+from zhongshu.nodes.person import guesses
+from zhongshu.policy import wishes
 from zhongshu.policy.conflicts import Claim, settle
-from zhongshu.state.cases import Case, Plan, Ruling
-from zhongshu.state.people import Evidence, Person, WorkState, person_id
-from zhongshu.state.reading import ASSISTANT_NAMES
-
-
-def is_newcomer(case: Case) -> bool:
-    name = case.fact.sender.casefold()
-    known = case.aliases.get(name, "").casefold() == name
-    return case.fact.kind == "message" and not known and name not in ASSISTANT_NAMES
-
-
-def meet(job: Job) -> Plan:
-    fact = job.case.fact
-    identity: dict[str, Any] = {
-        "id": person_id(fact.sender),
-        "name": fact.sender,
-        "sender_id": fact.sender_id,
-    }
-    return Plan([job.case.new(Person, audience=None, **identity)])
+from zhongshu.state.cases import Plan, Ruling
+from zhongshu.state.people import WorkState
 
 
 def update(job: Job, ruling: Ruling) -> Plan:
@@ -30,7 +15,7 @@ def update(job: Job, ruling: Ruling) -> Plan:
     if not case.speaks_for(name):
         return Plan(reasons=["only the owner speaks for the owner"])
     if signal.act == "pref":
-        return Plan.of("person_update", case.new(Evidence, ruling.key, person=name, text=signal.text))
+        return _prefer(job, ruling)
     report: dict[str, Any] = {"text": signal.text, "at": case.fact.at, "origin": "self_report"}
     held = job.tx.get(WorkState, WorkState.id_of(name))
     if held is None:
@@ -44,6 +29,15 @@ def update(job: Job, ruling: Ruling) -> Plan:
     return Plan.of(
         "person_update", case.revise(held, audience=case.fact.audience, away_until=away_until, **report)
     )
+
+
+def _prefer(job: Job, ruling: Ruling) -> Plan:
+    text, person = ruling.bound.signal.text, guesses.filed_as(job, job.case.fact.sender)
+    leanings = wishes.leanings_in(text)
+    if leanings[0].topic == "note" and wishes.reaction_in(text) == "muted":
+        # A bare "stop nudging me" is one act, however it was read.
+        return guesses.observe(job, person, "muted", [guesses.suggested_by("muted")], text, ruling.key)
+    return guesses.observe(job, person, "stated", leanings, text, ruling.key)
 
 
 RULINGS: dict[str, RulingHandler] = {"person_update": update}

@@ -1,0 +1,50 @@
+"""Reading a person's evidence, and telling who sent a message."""
+
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from zhongshu.memory_store import facts
+from zhongshu.memory_store.records import Tx, record_from, where
+from zhongshu.memory_store.tables.people import evidence
+from zhongshu.policy import hypotheses, identity
+from zhongshu.state.facts import StoredFact
+from zhongshu.state.people import SPOKEN, Account, Evidence, Person, person_id
+
+_COUNTS = sa.or_(evidence.c.kind.in_(SPOKEN), evidence.c.at > sa.bindparam("_since"))
+_EVIDENCE = (
+    sa.select(evidence)
+    .where(where(evidence, "person"), sa.not_(evidence.c.withdrawn), _COUNTS)
+    .order_by(evidence.c.at, evidence.c.place)
+)
+
+
+def evidence_of(tx: Tx, person: str, now: datetime) -> list[Evidence]:
+    """Oldest first, without the acts that have decayed to nothing."""
+    return [record_from(Evidence, r) for r in tx.run(_EVIDENCE, person=person, since=now - hypotheses.HORIZON)]
+
+
+def attributed(tx: Tx, fact: StoredFact) -> StoredFact:
+    """A message under the one name that its sender is known by, whatever name the platform shows."""
+    if fact.kind != "message" or fact.authority == "owner":
+        return fact
+    name = _sender_of(tx, fact)
+    if name is None and not fact.sender_id:
+        return fact
+    # A Fact that comes again must equal its stored self, though people were linked in between.
+    held = facts.get(tx, fact.id)
+    if held and held != fact and identity.shown_name(held) == identity.shown_name(fact):
+        name = held.sender
+    return identity.sent_by(fact, name or fact.sender)
+
+
+def _sender_of(tx: Tx, fact: StoredFact) -> str | None:
+    account = tx.get(Account, Account.id_of(fact.sender_id)) if fact.sender_id else None
+    if account and account.active:
+        return account.person
+    named = tx.get(Person, person_id(fact.sender))
+    if named is None:
+        return None
+    if fact.sender_id and tx.find(Account, person=named.name, active=True):
+        return identity.namesake(fact.sender, fact.sender_id)
+    return named.name if named.merged else None

@@ -1,0 +1,105 @@
+"""Fitting each outgoing message to the person that it is for."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from zhongshu.memory_store.people import evidence_of
+from zhongshu.nodes import routines
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.nodes.person import guesses
+from zhongshu.policy import hypotheses, manners, messages
+from zhongshu.policy.audience import narrowest
+from zhongshu.policy.manners import Manners
+from zhongshu.state.actions import UNSENT, Action, Approval
+from zhongshu.state.cases import Plan
+from zhongshu.state.facts import Order
+from zhongshu.state.items import Item
+from zhongshu.state.people import Evidence, Hypothesis, Trait
+from zhongshu.state.records import Link, Record
+
+BATCH = "person.batch"
+
+
+def amend(job: Job, plan: Plan) -> Plan:
+    outgoing = [r for r in plan.records if isinstance(r, Action) and r.status in UNSENT]
+    for action in outgoing:
+        if action.type not in ("tool", "reply"):
+            plan = _fitted(job, plan, action)
+    batched = [r for r in plan.records if isinstance(r, Action) and _in_batch(r)] if outgoing else []
+    for live in {action.live for action in batched}:
+        plan += routines.ensure(job, BATCH, min(a.at for a in batched if a.live == live), live=live)
+    return plan
+
+
+def _fitted(job: Job, plan: Plan, action: Action) -> Plan:
+    case, person = job.case, guesses.filed_as(job, action.to)
+    evidence = evidence_of(job.tx, person, case.now)
+    traits = job.tx.find(Trait, person=person, active=True)
+    if not (evidence or traits):
+        return plan
+    held = hypotheses.standing(job.tx.find(Hypothesis, person=person), traits, evidence, case.now)
+    believed = [*traits, *(guess for guess in held if guess.in_force)]
+    wished, item = Manners.of(believed), job.tx.get(Item, action.item or "")
+    after, records = action, plan.records
+    if action.version == 1 and _is_muted(wished, evidence, action, item):
+        after = action.model_copy(update={"status": "cancelled", "result": "muted by its reader"})
+        records = [r for r in records if not (isinstance(r, Approval) and r.subject == action.id)]
+    elif action.version == 1 and item:
+        old, new, language = wished.reworded(action, item)
+        after = action.model_copy(update={"text": action.text.replace(old, new), "language": language})
+        records = [_requoted(record, old, new) for record in records]
+    if after.status in UNSENT and manners.may_wait(action):
+        # A retry has had its turn in a batch, and must not wait a day for the next.
+        batched = wished.wants("reminders", "batched") and case.fact.kind != "action_result"
+        batched = batched and action.type not in ("escalation", "digest")
+        at = wished.send_time(case.tenant, action, batched=batched)
+        after = after.model_copy(update={"at": at, "batched": batched})
+    if after == action:
+        return plan
+    dropped = {r.id for r in plan.records} - {r.id for r in records}
+    links = [link for link in plan.links if link.source not in dropped]
+    links += [Link.between(after, "depends_on", belief, asserted=False) for belief in believed]
+    return replace(plan, records=[after if record is action else record for record in records], links=links)
+
+
+def _is_muted(wished: Manners, evidence: list[Evidence], action: Action, item: Item | None) -> bool:
+    """One mute silences that item alone. The ladder climbs on, so the owner still hears of it."""
+    this_item = any(each.kind == "muted" and each.item == action.item for each in evidence)
+    return manners.is_chaser(action, item) and (this_item or wished.wants("reminders", "muted"))
+
+
+def _requoted(record: Record, old: str, new: str) -> Record:
+    """The owner must approve the words that will be sent."""
+    if not isinstance(record, Approval) or record.version > 1:
+        return record
+    quoted = {"summary": record.summary.replace(old, new), "text": record.text.replace(old, new)}
+    return record.model_copy(update=quoted)
+
+
+def _in_batch(action: Action) -> bool:
+    return action.status == "queued" and action.batched
+
+
+def send_together(job: Job, order: Order) -> Plan:
+    """Folded only as they fall due, so until then news of an item can still call its nudge off."""
+    case = job.case
+    routine, _ = routines.fired(job, order)
+    waiting = job.tx.find(Action, status="queued", batched=True, live=routine.live)
+    _, plan = routines.fired(job, order, min((a.at for a in waiting if a.at > case.now), default=None))
+    due: dict[str, list[Action]] = defaultdict(list)
+    for action in waiting:
+        if action.at <= case.now:
+            due[action.to].append(action)
+    for first, *rest in (actions for actions in due.values() if len(actions) > 1):
+        parts = [first, *rest]
+        lines = [manners.say(first.language, "together", count=len(parts)), *(f"· {a.text}" for a in parts)]
+        audience = narrowest(case.tenant, (action.audience for action in parts))
+        sent = messages.message(
+            case, "digest", first.to, "\n".join(lines), about=first, confirmed=True, audience=audience
+        )
+        sent.links += [Link.between(sent.records[0], "caused_by", action) for action in rest]
+        plan += sent + Plan([case.revise(action, status="digested") for action in parts])
+    return plan + Plan(reasons=["batched messages fall due"])
+
+
+ORDERS: dict[str, OrderHandler] = {BATCH: send_together}

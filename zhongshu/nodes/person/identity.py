@@ -1,0 +1,123 @@
+"""Meeting people, and keeping each one person whatever they are called."""
+
+from typing import Any
+
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.policy import identity
+from zhongshu.policy.identity import Roster
+from zhongshu.state.actions import Action
+from zhongshu.state.cases import Case, Plan, outcome_on
+from zhongshu.state.errors import RefusedError
+from zhongshu.state.facts import Order
+from zhongshu.state.items import OPEN_STATES, Item
+from zhongshu.state.people import Account, Evidence, Hypothesis, Listing, Person, Trait, WorkState, person_id
+from zhongshu.state.reading import ASSISTANT_NAMES
+from zhongshu.state.records import Record
+
+_NAMING = ("person", "who", "asker", "delegated_by", "to")
+
+
+def is_newcomer(case: Case) -> bool:
+    name = case.fact.sender.casefold()
+    known = case.aliases.get(name, "").casefold() == name
+    return case.fact.kind == "message" and not known and name not in ASSISTANT_NAMES
+
+
+def meet(job: Job) -> Plan:
+    fact, known = job.case.fact, person_id(job.case.fact.sender)
+    if job.tx.get(Person, known):  # they were linked to someone else after this Fact was stored
+        return Plan()
+    return Plan([job.case.new(Person, id=known, name=fact.sender, sender_id=fact.sender_id, audience=None)])
+
+
+def recognise(job: Job, plan: Plan) -> Plan:
+    """Learn a sender's platform id, and a new display name if it is nobody else's."""
+    case, fact = job.case, job.case.fact
+    if fact.kind != "message" or not fact.sender_id or not case.speaks_for(fact.sender):
+        return plan
+    account, shown = job.tx.get(Account, Account.id_of(fact.sender_id)), identity.shown_name(fact)
+    bound, known = account and account.active, shown.casefold() in (*case.aliases, fact.sender.casefold())
+    if (bound and known) or fact.sender.casefold() in ASSISTANT_NAMES:
+        return plan
+    planned = {record.id: record for record in plan.records if isinstance(record, Person)}
+    roster = Roster(case, [*job.tx.find(Person), *planned.values()], job.tx.find(Account))
+    name = roster.need(fact.sender).name
+    if not bound:
+        roster.bind(name, fact.sender_id, "self_report")
+    if not known and shown.casefold() not in ASSISTANT_NAMES:
+        roster.alias(name, shown, "self_report")
+    return plan + Plan([*roster.changes()])
+
+
+def _roster(job: Job) -> Roster:
+    return Roster(job.case, job.tx.find(Person), job.tx.find(Account))
+
+
+def _saved(job: Job, roster: Roster, names: list[str], reason: str) -> Plan:
+    outcomes = [outcome_on("person_update", roster.need(name)) for name in names]
+    return Plan([*roster.changes(), *_handed_over(job, roster.merges)], outcomes=outcomes, reasons=[reason])
+
+
+def _handed_over(job: Job, merges: dict[str, str]) -> list[Record]:
+    """What is open or believed under a name that was linked passes to the person's one name."""
+    if not merges:
+        return []
+    tx, case, old = job.tx, job.case, tuple(merges)
+    taken = {(guess.person, guess.claim) for guess in tx.find(Hypothesis, person=tuple(merges.values()))}
+    records: list[Record] = [
+        *tx.find(Item, state=OPEN_STATES),
+        *tx.find(Action, status="queued", to=old),
+        *tx.find(Evidence, person=old),
+        *tx.find(Trait, person=old),
+        *(g for g in tx.find(Hypothesis, person=old) if (merges[g.person], g.claim) not in taken),
+    ]
+    moved = [case.revise(record, **fields) for record in records if (fields := _renamed(record, merges))]
+    for state in {merges[s.person]: s for s in tx.find(WorkState, person=old)}.values():
+        own = WorkState.id_of(merges[state.person])
+        if tx.get(WorkState, own) is None:
+            moved.append(state.model_copy(update={"id": own, "version": 1} | _renamed(state, merges)))
+    return moved
+
+
+def _renamed(record: Record, merges: dict[str, str]) -> dict[str, Any]:
+    fields: dict[str, Any] = {k: merges[v] for k, v in record if k in _NAMING and v in merges}
+    for old in merges.keys() & set(record.audience or ()):
+        fields["audience"] = identity.renamed(fields.get("audience", record.audience), old, merges[old])
+    return fields
+
+
+def enrol(job: Job, order: Order) -> Plan:
+    roster = _roster(job)
+    names = roster.enrol([Listing.model_validate(row) for row in order.args["rows"]])
+    return _saved(job, roster, names, f"the organisation's list has {len(names)} people")
+
+
+def alias(job: Job, order: Order) -> Plan:
+    roster = _roster(job)
+    name = roster.need(order.args["person"]).name
+    if objection := roster.alias(name, order.args["alias"], "person"):
+        raise RefusedError(objection)
+    return _saved(job, roster, [name], "the owner gave an alias")
+
+
+def link(job: Job, order: Order) -> Plan:
+    roster, other = _roster(job), order.args["other"]
+    name = roster.need(order.args["person"]).name
+    if twin := roster.find(other):
+        roster.merge(name, twin.name, "person")
+    else:
+        roster.bind(name, other, "person")
+    return _saved(job, roster, [name], "the owner linked them")
+
+
+def unlink(job: Job, order: Order) -> Plan:
+    roster = _roster(job)
+    return _saved(job, roster, [roster.detach(order.args["other"]).name], "the owner unlinked them")
+
+
+ORDERS: dict[str, OrderHandler] = {
+    "person.import": enrol,
+    "person.alias": alias,
+    "person.link": link,
+    "person.unlink": unlink,
+}

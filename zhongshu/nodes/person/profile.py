@@ -1,0 +1,122 @@
+"""Telling, correcting, disabling and confirming what is believed of a person."""
+
+from typing import Any
+
+from zhongshu.nodes import cards
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.nodes.person import guesses
+from zhongshu.policy import hypotheses, manners, wishes
+from zhongshu.policy.audience import may_see
+from zhongshu.policy.text import yes_or_no
+from zhongshu.state.cases import Plan
+from zhongshu.state.errors import RefusedError
+from zhongshu.state.facts import Order
+from zhongshu.state.people import Hypothesis, Leaning, Trait
+from zhongshu.state.records import Link
+
+
+def check_speaker(job: Job, person: str) -> None:
+    case = job.case
+    if not (case.by_owner or (case.fact.authority == "member" and case.speaks_for(person))):
+        raise RefusedError("only the owner, or the person concerned, may do that")
+
+
+def _subject(job: Job, record_id: str) -> Hypothesis | Trait:
+    subject = job.tx.get(Trait, record_id) or job.tx.need(Hypothesis, record_id)
+    check_speaker(job, subject.person)
+    if not may_see(job.case.tenant, (job.case.fact.sender,), subject.audience):
+        raise RefusedError(f"{subject.id} rests on a conversation that you were not in")
+    return subject
+
+
+def tell(job: Job, order: Order) -> Plan:
+    person, text = guesses.filed_as(job, order.args["person"]), order.args["text"]
+    check_speaker(job, person)
+    audience = guesses.confidential(job, person)
+    told = guesses.observe(job, person, "stated", wishes.leanings_in(text), text, "told", audience=audience)
+    return told + Plan(reasons=["a preference was stated"])
+
+
+def correct(job: Job, order: Order) -> Plan:
+    """Evidence against it, and for whatever the words put in its place."""
+    case, wrong, text = job.case, _subject(job, order.subject), order.args["text"]
+    read = wishes.leanings_in(text) if text else []
+    instead = [leaning for leaning in read if leaning.topic != "note" or wrong.topic == "note"]
+    denial = Leaning(topic=wrong.topic, value=wrong.value, against=True)
+    if denial.model_copy(update={"against": False}) in instead:
+        raise RefusedError(f"those words say what {wrong.id} says already")
+    said = text or manners.say(wrong.language, "wrong", sender=case.fact.sender)
+    leanings = list(dict.fromkeys((denial, *instead)))
+    plan = guesses.observe(job, wrong.person, "correction", leanings, said, "correction", like=wrong)
+    return plan + _retire(job, wrong) + Plan(reasons=[f"{wrong.id} was corrected"])
+
+
+def switch(job: Job, order: Order) -> Plan:
+    """A disabled guess still gathers evidence, but changes nothing until it is enabled."""
+    guess, state = _subject(job, order.subject), order.args["state"]
+    if not isinstance(guess, Hypothesis):
+        raise RefusedError(f"{guess.id} is confirmed, and no guess: correct it to take it back")
+    if guess.state in (state, "undone"):
+        raise RefusedError(f"{guess.id} is already {'enabled' if guess.state == 'guess' else guess.state}")
+    plan = Plan.of("person_update", job.case.revise(guess, state=state), f"{guess.id} is now: {state}")
+    if state == "guess":
+        return plan
+    return plan + guesses.call_off(job, guess.id, "the guess was disabled") + _retire(job, guess)
+
+
+def _retire(job: Job, wrong: Hypothesis | Trait) -> Plan:
+    """A confirmed line goes at the owner's word. Anyone else's only asks."""
+    plan = Plan()
+    for trait in job.tx.find(Trait, person=wrong.person, topic=wrong.topic, value=wrong.value, active=True):
+        if job.case.by_owner:
+            plan += Plan([job.case.revise(trait, active=False)]) + guesses.call_off(job, trait.id, "it is gone")
+        else:
+            plan += guesses.ask(job, trait, "card_retire")
+    return plan
+
+
+def confirm(job: Job, order: Order) -> Plan:
+    guess = _subject(job, order.subject)
+    if not isinstance(guess, Hypothesis):
+        raise RefusedError(f"{guess.id} is confirmed already")
+    confirmed = _confirmed(job, guess)
+    if job.case.by_owner:
+        return confirmed + guesses.call_off(job, guess.id, "the owner confirmed it")
+    asked = guesses.ask(job, guess, "card_confirm")
+    if not asked.records:
+        raise RefusedError(f"the owner has been asked about {guess.id} already, or may not see it")
+    return asked + Plan(reasons=["it waits for the owner"])
+
+
+def _confirmed(job: Job, guess: Hypothesis) -> Plan:
+    case, held = job.case, job.tx.find(Trait, person=guess.person, active=True)
+    if guess.state != "guess" or any(trait.claim == guess.claim for trait in held):
+        raise RefusedError(f"{guess.id} is {'confirmed already' if guess.state == 'guess' else guess.state}")
+    claim: dict[str, Any] = guess.model_dump(include={"person", "topic", "value", "text"})
+    trait = case.new(Trait, like=guess, **claim)
+    replaced = [case.revise(old, active=False) for old in held if hypotheses.rivals(old, trait)]
+    links = [Link.between(trait, "derived_from", guess), *(Link.between(trait, "supersedes", r) for r in replaced)]
+    return Plan.of("person_update", trait, "the owner confirmed it") + Plan([*replaced], links)
+
+
+def answer(job: Job, order: Order) -> Plan:
+    card, given, plan = cards.settle(job, order)
+    yes = yes_or_no(given.text or "") if given.type in ("respond", "edit") else given.type == "approve"
+    if yes is None:
+        raise RefusedError(f"{card.id} takes yes or no; to change the words, correct {card.subject}")
+    if not yes:
+        return plan
+    subject = _subject(job, card.subject or "")
+    if isinstance(subject, Hypothesis):
+        return plan + _confirmed(job, subject)
+    return plan + Plan.of("person_update", job.case.revise(subject, active=False))
+
+
+ORDERS: dict[str, OrderHandler] = {
+    "profile.tell": tell,
+    "profile.correct": correct,
+    "profile.switch": switch,
+    "profile.confirm": confirm,
+    "profile.answer": answer,
+}
+OPEN_TO_ALL = frozenset(ORDERS) - {"profile.answer"}
