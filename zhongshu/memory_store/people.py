@@ -10,6 +10,7 @@ from zhongshu.memory_store.tables.people import evidence
 from zhongshu.policy import hypotheses, identity
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.people import SPOKEN, Account, Evidence, Person, person_id
+from zhongshu.state.tenants import Tenant
 
 _COUNTS = sa.or_(evidence.c.kind.in_(SPOKEN), evidence.c.at > sa.bindparam("_since"))
 _EVIDENCE = (
@@ -24,9 +25,9 @@ def evidence_of(tx: Tx, person: str, now: datetime) -> list[Evidence]:
     return [record_from(Evidence, r) for r in tx.run(_EVIDENCE, person=person, since=now - hypotheses.HORIZON)]
 
 
-def attributed(tx: Tx, fact: StoredFact) -> StoredFact:
+def attributed(tx: Tx, tenant: Tenant, fact: StoredFact) -> StoredFact:
     """A message under the one name that its sender is known by, whatever name the platform shows."""
-    if fact.kind != "message" or fact.authority == "owner":
+    if fact.kind != "message":
         return fact
     name = _sender_of(tx, fact)
     if name is None and not fact.sender_id:
@@ -35,7 +36,7 @@ def attributed(tx: Tx, fact: StoredFact) -> StoredFact:
     held = facts.get(tx, fact.id)
     if held and held != fact and identity.shown_name(held) == identity.shown_name(fact):
         name = held.sender
-    return identity.sent_by(fact, name or fact.sender)
+    return identity.sent_by(tenant, fact, name or fact.sender)
 
 
 def _sender_of(tx: Tx, fact: StoredFact) -> str | None:
@@ -43,7 +44,7 @@ def _sender_of(tx: Tx, fact: StoredFact) -> str | None:
     if account and account.active:
         return account.person
     named = tx.get(Person, person_id(fact.sender))
-    if named is None:
+    if named is None or fact.authority == "owner":
         return None
     if fact.sender_id and tx.find(Account, person=named.name, active=True):
         return identity.namesake(fact.sender, fact.sender_id)

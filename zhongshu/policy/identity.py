@@ -6,7 +6,7 @@ from typing import Any
 from zhongshu.policy.conflicts import rank
 from zhongshu.state.base import Audience, digest
 from zhongshu.state.cases import Case
-from zhongshu.state.errors import NotFoundError, RefusedError
+from zhongshu.state.errors import InputError, NotFoundError, RefusedError
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.people import Account, Listing, Person, person_id
 from zhongshu.state.tenants import Tenant
@@ -26,18 +26,36 @@ def renamed(audience: Audience, old: str, new: str) -> Audience:
     return audience and tuple(dict.fromkeys(new if name == old else name for name in audience))
 
 
-def sent_by(fact: StoredFact, name: str) -> StoredFact:
-    """The audience follows, so that a namesake cannot read it. Its authority stays as it was stamped."""
-    if name == fact.sender:
+def sent_by(tenant: Tenant, fact: StoredFact, name: str) -> StoredFact:
+    """The audience follows, so that a namesake cannot read it. Authority can fall here, and never rise."""
+    if name == fact.sender or (tenant.is_owner(name) and tenant.is_owner(fact.sender)):
         return fact
-    audience, data = renamed(fact.audience, fact.sender, name), fact.data | {SHOWN_AS: fact.sender}
-    return fact.model_copy(update={"sender": name, "audience": audience, "data": data})
+    changed = {
+        "sender": name,
+        "audience": renamed(fact.audience, fact.sender, name),
+        "authority": "member" if fact.authority == "owner" else fact.authority,
+        "data": fact.data | {SHOWN_AS: fact.sender},
+    }
+    return fact.model_copy(update=changed)
 
 
 def filed_as(tenant: Tenant, aliases: dict[str, str], name: str) -> str:
     """The name that a person's profile is kept under. The owner has several names, and one profile."""
     known = name if tenant.is_owner(name) else aliases.get(name.casefold(), name)
     return tenant.owners[0] if tenant.is_owner(known) else known
+
+
+def check_distinct(rows: Sequence[Listing]) -> None:
+    """Two rows may share a name if ids tell them apart. They may share no id and no alias."""
+    first: dict[tuple[str, str], int] = {}
+    for number, row in enumerate(rows, 1):
+        keys = [("id", i) for i in row.sender_ids] + [("alias", alias.casefold()) for alias in row.aliases]
+        for kind, value in keys:
+            if (earlier := first.setdefault((kind, value), number)) != number:
+                raise InputError(f"rows {earlier} and {number} have the same {kind}, {value!r}")
+        earlier = first.setdefault(("name", row.name.casefold()), number)
+        if earlier != number and not (row.sender_ids and rows[earlier - 1].sender_ids):
+            raise InputError(f"rows {earlier} and {number} are both {row.name!r}: give each a sender_id")
 
 
 class Roster:
@@ -57,9 +75,8 @@ class Roster:
 
     def find(self, name: str) -> Person | None:
         """By name, alias or platform id."""
-        account = self._accounts.get(Account.id_of(name))
-        name = account.person if account and account.active else self._case.aliases.get(name.casefold(), name)
-        return self._named(name) or (self._add(name) if self._case.tenant.is_owner(name) else None)
+        known = self._holding(name) or self._named(filed_as(self._case.tenant, self._case.aliases, name))
+        return known or self._named(name)
 
     def need(self, name: str) -> Person:
         if person := self.find(name):
@@ -71,7 +88,7 @@ class Roster:
         other = self._named(alias)
         if other and other.name == name:
             return None
-        if other or self._case.tenant.is_owner(alias):
+        if other:
             return f"{alias!r} is someone else's name; link the two if they are one person"
         for holder, held in self._holders(alias):
             if rank("identity", holder.alias_origins.get(held, "self_report")) < rank("identity", origin):
@@ -128,7 +145,7 @@ class Roster:
         for row in rows:
             name = self._match(row, claimed).name
             for sender_id in row.sender_ids:
-                holder = self.find(sender_id)
+                holder = self._holding(sender_id)
                 if holder and self._is_only(holder, row) and not self._case.tenant.is_owner(holder.name):
                     self.merge(name, holder.name, "organisation")
                 self.bind(name, sender_id, "organisation")
@@ -142,14 +159,13 @@ class Roster:
 
     def _match(self, row: Listing, claimed: set[str]) -> Person:
         """An id is surer than a name, which fits only someone who has no other id."""
-        holders = [person for sender_id in row.sender_ids if (person := self.find(sender_id))]
+        holders = [person for sender_id in row.sender_ids if (person := self._holding(sender_id))]
         named = self._named(row.name)
         if named and (named in holders or not row.sender_ids):
             return named
         for holder in holders:
             others = {account.sender_id for account in self._accounts_of(holder.name)} - set(row.sender_ids)
-            listed = any(account.origin == "organisation" for account in self._accounts_of(holder.name))
-            if not (others & claimed or (others and listed)):
+            if not others & claimed:  # else the list says that two people were linked by mistake
                 return holder
         if named and self._accounts_of(named.name):
             return self._add(namesake(row.name, row.sender_ids[0]))
@@ -158,7 +174,13 @@ class Roster:
     def _is_only(self, person: Person, row: Listing) -> bool:
         return all(account.sender_id in row.sender_ids for account in self._accounts_of(person.name))
 
+    def _holding(self, sender_id: str) -> Person | None:
+        account = self._accounts.get(Account.id_of(sender_id))
+        return self._named(account.person) if account and account.active else None
+
     def _named(self, name: str) -> Person | None:
+        if self._case.tenant.is_owner(name):
+            return self._add(self._case.tenant.owners[0])
         person = self._people.get(person_id(name))
         return self._people.get(person_id(person.name)) if person and person.merged else person
 

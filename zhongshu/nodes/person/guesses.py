@@ -60,7 +60,8 @@ def _reweigh(job: Job, so_far: Plan, person: str, fresh: list[Evidence]) -> Plan
     case, written = job.case, {record.id for record in so_far.records}
     stored = (e for e in evidence_of(job.tx, person, case.now) if e.id not in written)
     evidence = sorted((e for e in (*stored, *fresh) if not e.withdrawn), key=lambda e: (e.at, e.place))
-    held = {guess.claim: guess for guess in job.tx.find(Hypothesis, person=person)}
+    planned = [r for r in so_far.records if isinstance(r, Hypothesis) and r.person == person]
+    held = {guess.claim: guess for guess in (*job.tx.find(Hypothesis, person=person), *planned)}
     touched = [g for g in held.values() if any(e.claim == g.claim or hypotheses.rivals(e, g) for e in fresh)]
     drafts = [case.revise(guess) for guess in touched if guess.id not in written]
     drafts += {e.claim: _draft(job, e) for e in fresh if e.claim not in held and not e.against}.values()

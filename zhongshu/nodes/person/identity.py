@@ -36,7 +36,7 @@ def recognise(job: Job, plan: Plan) -> Plan:
     if fact.kind != "message" or not fact.sender_id or not case.speaks_for(fact.sender):
         return plan
     account, shown = job.tx.get(Account, Account.id_of(fact.sender_id)), identity.shown_name(fact)
-    bound, known = account and account.active, shown.casefold() in (*case.aliases, fact.sender.casefold())
+    bound, known = account and account.active, shown == fact.sender or shown.casefold() in case.aliases
     if (bound and known) or fact.sender.casefold() in ASSISTANT_NAMES:
         return plan
     planned = {record.id: record for record in plan.records if isinstance(record, Person)}
