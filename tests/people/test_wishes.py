@@ -71,7 +71,21 @@ def test_pushing_back_is_recognised(text, expected):
     assert reaction_in(text) == expected
 
 
-PIECES = ["don't ping me ", "before ", "after ", "24", "0", ":99", " to ", "pm", "十二点", "前", "周五", "别找我", ","]
+PIECES = [
+    "don't ping me ",
+    "before ",
+    "after ",
+    "24",
+    "0",
+    ":99",
+    " to ",
+    "pm",
+    "十二点",
+    "前",
+    "周五",
+    "别找我",
+    ",",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=10))

@@ -22,7 +22,9 @@ _EVIDENCE = (
 
 def evidence_of(tx: Tx, person: str, now: datetime) -> list[Evidence]:
     """Oldest first, without the acts that have decayed to nothing."""
-    return [record_from(Evidence, r) for r in tx.run(_EVIDENCE, person=person, since=now - hypotheses.HORIZON)]
+    return [
+        record_from(Evidence, r) for r in tx.run(_EVIDENCE, person=person, since=now - hypotheses.HORIZON)
+    ]
 
 
 def attributed(tx: Tx, tenant: Tenant, fact: StoredFact) -> StoredFact:

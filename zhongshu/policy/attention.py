@@ -35,7 +35,11 @@ def digest_time(tenant: Tenant, zone: tzinfo, earliest: datetime) -> datetime:
 
 
 def compose(
-    language: Language, cards: Sequence[Approval], added: Sequence[Entry], dormant: Sequence[Entry], earlier: int
+    language: Language,
+    cards: Sequence[Approval],
+    added: Sequence[Entry],
+    dormant: Sequence[Entry],
+    earlier: int,
 ) -> Digest:
     cards = sorted(cards, key=lambda card: not card.urgent)
     lines = []

@@ -95,7 +95,9 @@ class Roster:
                 return f"the organisation's list gives {alias!r} to {holder.name}"
             self._drop_alias(holder, held)
         person = self._people[person_id(name)]
-        self._set(person, aliases=(*person.aliases, alias), alias_origins=person.alias_origins | {alias: origin})
+        self._set(
+            person, aliases=(*person.aliases, alias), alias_origins=person.alias_origins | {alias: origin}
+        )
         return None
 
     def bind(self, name: str, sender_id: str, origin: str) -> None:
@@ -194,7 +196,9 @@ class Roster:
 
     def _drop_alias(self, person: Person, alias: str) -> Person:
         origins = {held: origin for held, origin in person.alias_origins.items() if held != alias}
-        return self._set(person, aliases=tuple(a for a in person.aliases if a != alias), alias_origins=origins)
+        return self._set(
+            person, aliases=tuple(a for a in person.aliases if a != alias), alias_origins=origins
+        )
 
     def _accounts_of(self, name: str) -> list[Account]:
         return [account for account in self._accounts.values() if account.person == name and account.active]

@@ -98,7 +98,9 @@ class Manners:
             day = earliest.date() + timedelta(days=ahead)
             if self.wants("day_off", DAYS[day.weekday()]) and action.type != "escalation":
                 continue
-            opening = datetime.combine(day, tenant.preferences.digest_at if batched else time(), earliest.tzinfo)
+            opening = datetime.combine(
+                day, tenant.preferences.digest_at if batched else time(), earliest.tzinfo
+            )
             free = self._free_from(tenant, action.zone, opening if batched else max(opening, earliest))
             if free and free >= earliest:
                 return free

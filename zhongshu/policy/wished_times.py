@@ -75,7 +75,9 @@ def _days(text: str) -> tuple[list[str], int]:
     for match in _DAY.finditer(text):
         english, chinese, weekend, _ = match.groups()
         if english or chinese:
-            days = [DAYS.index(english)] if english else [min("一二三四五六日天".index(c), 6) for c in chinese]
+            days = (
+                [DAYS.index(english)] if english else [min("一二三四五六日天".index(c), 6) for c in chinese]
+            )
         else:
             days = [5, 6] if weekend else [0, 1, 2, 3, 4]
         if found and text[end : match.start()].strip() in ("to", "through", "-", "到", "至"):

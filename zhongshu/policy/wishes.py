@@ -24,18 +24,24 @@ _CONTACT = _any(
 )
 _LANGUAGES = {"zh": _any(r"chinese|mandarin|中文|汉语"), "en": _any(r"english|英文|英语")}
 _ADDRESSING = _any(r"\b(?:me|prefer|please|repl|writ|speak|talk|use|read)|我|请|回复|交流|沟通|用|说|看")
-_OF_OTHER_WRITING = _any(r"\b(?:docs?|documents?|comments?|commits?|code|meetings?|prs?|mrs?)\b|文档|注释|代码|会议")
+_OF_OTHER_WRITING = _any(
+    r"\b(?:docs?|documents?|comments?|commits?|code|meetings?|prs?|mrs?)\b|文档|注释|代码|会议"
+)
 _BRIEF = _any(
     r"\b(?:short(?:er)?|brief|concise|terse|one.?liners?|to the point|tl;?dr|bottom line)\b"
     r"|简短|简洁|简单点|短[一点些]|一句话|说重点|[说给要看]结论|长话短说"
 )
-_LONG = _any(r"\b(?:long(?:er)?|detail(?:s|ed)?|walls? of text|essays?|full context)\b|详细|太长|长篇|啰嗦|废话")
+_LONG = _any(
+    r"\b(?:long(?:er)?|detail(?:s|ed)?|walls? of text|essays?|full context)\b|详细|太长|长篇|啰嗦|废话"
+)
 _BATCHED = _any(
     r"\b(?:batch|bundle|once (?:a|per) day|one (?:message|ping|summary) (?:a|per) day|daily (?:digest|summary))"
     r"|攒[一着起到]|汇总|合并|一起发|[每一]天只?[发催提醒]*一[次条]"
 )
 _ONE_BY_ONE = _any(r"one (?:by one|at a time)|一条一条|一条条")
-_WELCOME = _any(r"\b(?:any ?time|unmute|feel free|(?:remind|nudge|ping) me again)\b|随时|尽管|恢复提醒|取消静音")
+_WELCOME = _any(
+    r"\b(?:any ?time|unmute|feel free|(?:remind|nudge|ping) me again)\b|随时|尽管|恢复提醒|取消静音"
+)
 _MUTE = _any(
     r"\b(?:stop|quit|don['’]?t|do not|never|no more)(?: ever)? (?:remind|nudg|ping|chas|nag|bug)\w*(?! me (?:to|at)\b)"
     r"|^mute\b|(?:别|不要|不用)再?老?(?:催|提醒我)|静音"

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
     from zhongshu.state.verdicts import Verdict
 
 PANEL = "People"
-app, people = typer.Typer(), typer.Typer(help="Who is who, and how each likes to be messaged.", no_args_is_help=True)
+app, people = (
+    typer.Typer(),
+    typer.Typer(help="Who is who, and how each likes to be messaged.", no_args_is_help=True),
+)
 app.add_typer(people, name="people", rich_help_panel=PANEL)
 Who = Annotated[str, typer.Argument(help="A name, an alias or a platform id.")]
 GuessId = Annotated[str, typer.Argument(metavar="ID", help="A guess's id, from `people show`.")]
@@ -43,7 +46,14 @@ def _guesses(guesses: "tuple[Hypothesis, ...] | list[Hypothesis]", title: str) -
         return guess.state if guess.state != "guess" else "in use" if guess.in_force else "not in use"
 
     rows = (
-        (g.id, str(g.version), g.text, f"{g.confidence:.0%}", f"+{len(g.support)} −{len(g.counter)}", effect(g))
+        (
+            g.id,
+            str(g.version),
+            g.text,
+            f"{g.confidence:.0%}",
+            f"+{len(g.support)} −{len(g.counter)}",
+            effect(g),
+        )
         for g in guesses
     )
     return views.table("id,v,*guess,confidence,evidence,effect", rows, title)
@@ -102,7 +112,9 @@ def history(shell: Shell, guess: GuessId, viewer: Viewer = None) -> None:
 
 @command(people)
 def correct(
-    shell: Shell, guess: GuessId, text: Annotated[str | None, typer.Argument(help="What holds instead.")] = None
+    shell: Shell,
+    guess: GuessId,
+    text: Annotated[str | None, typer.Argument(help="What holds instead.")] = None,
 ) -> None:
     """Say that a guess, or a confirmed line, is wrong."""
     _show_verdict(shell, shell.zs.correct_guess(guess, text))

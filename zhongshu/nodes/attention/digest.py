@@ -28,7 +28,9 @@ def gather(tx: Tx, tenant: Tenant, mentions: Sequence[Mention], now: datetime) -
     """What is still true of the news, read afresh, and only as far as the owner may see it."""
     seen = partial(may_see, tenant, tenant.owners[:1])
     named = {mention.subject for mention in mentions}
-    waiting = [c for c in tx.find(Approval, state="waiting") if seen(c.audience) and (c.show_at or now) <= now]
+    waiting = [
+        c for c in tx.find(Approval, state="waiting") if seen(c.audience) and (c.show_at or now) <= now
+    ]
     cards = [card for card in waiting if card.id in named]
     entries = [tx.get(Entry, mention.subject) for mention in mentions if mention.news != "card"]
     added, dormant = (

@@ -29,7 +29,9 @@ def ration(job: Job, plan: Plan) -> Plan:
             desk.entry(record)
         else:
             desk.card(record)
-    return desk.plan + digest.requeue(job, desk.dropped, desk.added) if desk.dropped or desk.added else desk.plan
+    return (
+        desk.plan + digest.requeue(job, desk.dropped, desk.added) if desk.dropped or desk.added else desk.plan
+    )
 
 
 class _Desk:
@@ -65,7 +67,9 @@ class _Desk:
         if (before is None or card.urgent > before.urgent) and self._told_now(card):
             self.drop(card.id)
         elif before is None or (before.show_at != card.show_at and queue.is_queued(self.job.tx, card.id)):
-            self.added.append(Mention(card.id, "card", card.live, max(self._soon, card.show_at or self._soon)))
+            self.added.append(
+                Mention(card.id, "card", card.live, max(self._soon, card.show_at or self._soon))
+            )
         return None
 
     def _told_now(self, card: Approval) -> bool:
@@ -105,6 +109,10 @@ class _Desk:
 
     def _recall_notice(self, card: Approval) -> None:
         """A card that is settled overnight must not wake the owner in the morning."""
-        action = self.job.tx.get(Action, queue.interrupted_by(self.job.tx, card.id) or "") if card.urgent else None
+        action = (
+            self.job.tx.get(Action, queue.interrupted_by(self.job.tx, card.id) or "") if card.urgent else None
+        )
         if action and action.status == "queued" and all(r.id != action.id for r in self.plan.records):
-            self.plan += Plan([self.job.case.revise(action, status="cancelled", result=f"{card.id} is settled")])
+            self.plan += Plan(
+                [self.job.case.revise(action, status="cancelled", result=f"{card.id} is settled")]
+            )

@@ -22,7 +22,9 @@ def report(job: Job, order: Order) -> Plan:
     if same := next((each for each in earlier if each.kind == kind), None):
         return Plan(reasons=[f"{same.id} says so already"])
     overruled = [job.case.revise(e, withdrawn=True) for e in earlier if e.inferred or e.kind == "ignored"]
-    return _evidence(job, action, kind, inferred=False) + Plan([*overruled], reasons=[f"{action.id} was {kind}"])
+    return _evidence(job, action, kind, inferred=False) + Plan(
+        [*overruled], reasons=[f"{action.id} was {kind}"]
+    )
 
 
 def _evidence(job: Job, action: Action, kind: Feedback, *, inferred: bool = True) -> Plan:
@@ -56,7 +58,11 @@ def infer(job: Job, plan: Plan) -> Plan:
     seen: dict[str, tuple[Action, Feedback]] = {}
     if quoted := job.tx.get(Action, fact.reply_to) if fact.reply_to else None:
         known = {each.kind for each in job.tx.find(Evidence, action=quoted.id, withdrawn=False)}
-        if quoted.type in (*manners.CHASERS, "reminder") and _reached(quoted) and known <= {"read", "ignored"}:
+        if (
+            quoted.type in (*manners.CHASERS, "reminder")
+            and _reached(quoted)
+            and known <= {"read", "ignored"}
+        ):
             pushed = wishes.reaction_in(fact.text)
             seen = {quoted.id: (quoted, "read")} if pushed or "read" not in known else {}
     seen |= {action.id: (action, "adopted") for action in _unanswered(job, items)}

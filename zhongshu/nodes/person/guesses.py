@@ -32,7 +32,13 @@ def suggested_by(kind: Feedback) -> Leaning:
 
 
 def observe(
-    job: Job, person: str, kind: EvidenceKind, leanings: Sequence[Leaning], text: str, key: object, **more: Any
+    job: Job,
+    person: str,
+    kind: EvidenceKind,
+    leanings: Sequence[Leaning],
+    text: str,
+    key: object,
+    **more: Any,
 ) -> Plan:
     """One piece of evidence a leaning, so that each can be undone alone."""
     case, held = job.case, evidence_of(job.tx, person, job.case.now)
@@ -95,7 +101,9 @@ def _saved(job: Job, guess: Hypothesis, evidence: list[Evidence], so_far: Plan) 
     traits = [t for t in job.tx.find(Trait, person=guess.person, active=True) if t.id not in written]
     said = any(e.kind in SPOKEN and e.id in guess.support and e.id in written for e in evidence)
     contests = said and any(hypotheses.rivals(guess, trait) for trait in traits)
-    strong = guess.confidence >= hypotheses.WORTH_CONFIRMING and not guess.proposed and guess.value != "welcome"
+    strong = (
+        guess.confidence >= hypotheses.WORTH_CONFIRMING and not guess.proposed and guess.value != "welcome"
+    )
     if guess.state != "guess" or any(t.claim == guess.claim for t in traits) or not (strong or contests):
         return Plan([guess], links)
     asked = ask(job, guess, "card_confirm")

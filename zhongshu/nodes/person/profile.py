@@ -69,7 +69,9 @@ def _retire(job: Job, wrong: Hypothesis | Trait) -> Plan:
     plan = Plan()
     for trait in job.tx.find(Trait, person=wrong.person, topic=wrong.topic, value=wrong.value, active=True):
         if job.case.by_owner:
-            plan += Plan([job.case.revise(trait, active=False)]) + guesses.call_off(job, trait.id, "it is gone")
+            plan += Plan([job.case.revise(trait, active=False)]) + guesses.call_off(
+                job, trait.id, "it is gone"
+            )
         else:
             plan += guesses.ask(job, trait, "card_retire")
     return plan
@@ -95,7 +97,10 @@ def _confirmed(job: Job, guess: Hypothesis) -> Plan:
     claim: dict[str, Any] = guess.model_dump(include={"person", "topic", "value", "text"})
     trait = case.new(Trait, like=guess, **claim)
     replaced = [case.revise(old, active=False) for old in held if hypotheses.rivals(old, trait)]
-    links = [Link.between(trait, "derived_from", guess), *(Link.between(trait, "supersedes", r) for r in replaced)]
+    links = [
+        Link.between(trait, "derived_from", guess),
+        *(Link.between(trait, "supersedes", r) for r in replaced),
+    ]
     return Plan.of("person_update", trait, "the owner confirmed it") + Plan([*replaced], links)
 
 

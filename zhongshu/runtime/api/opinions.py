@@ -1,7 +1,65 @@
 """The second opinion."""
 
-from zhongshu.runtime.api.base import Area
+import asyncio
+
+from zhongshu.policy import opinions
+from zhongshu.policy.audience import narrowest
+from zhongshu.runtime.api.memory import MemoryArea
+from zhongshu.runtime.api.search import SearchArea
+from zhongshu.state.errors import InputError, ModelError, RefusedError
+from zhongshu.state.facts import MAX_TEXT
+from zhongshu.state.opinions import SecondOpinion
+
+RECALLED = 8
 
 
-class OpinionsArea(Area):
-    pass
+class OpinionsArea(MemoryArea, SearchArea):
+    def second_opinion(self, text: str) -> SecondOpinion:
+        """Ask with no memory, profile or history, then with memory, and offer the merged conclusion.
+
+        Once the independent answer is in, a later failure costs only the later parts.
+        """
+        self._only_owner("ask for a second opinion")
+        question = text.strip()
+        if not 0 < len(question) <= MAX_TEXT:
+            raise InputError(f"a question takes 1 to {MAX_TEXT} characters")
+        if self.env.model() is None:
+            raise ModelError("a second opinion needs a chat model: give --model NAME, or set ZHONGSHU_MODEL")
+        with self.env.store.write(self.env.tenant) as tx:
+            self.env.stored_tenant(tx)  # a missing owner is found out before any tokens are spent
+        fresh = self._consult(opinions.independent(question))
+        entries = tuple(self.recall(question, RECALLED))
+        informed = conclusion = approval = None
+        note = None if entries else "Memory holds nothing relevant, so there is only one view."
+        try:
+            informed = self._consult(opinions.with_memory(question, entries)) if entries else None
+            conclusion = self._consult(opinions.merged(question, fresh, informed))
+            audience = narrowest(self.tenant, (entry.audience for entry in entries))
+            approval = self.propose_memory(conclusion, audience=audience).id
+        except (ModelError, RefusedError) as error:
+            note = f"Nothing was offered for memory: {error}"
+        return SecondOpinion(
+            question=question,
+            independent=fresh,
+            with_memory=informed,
+            entries=entries,
+            conclusion=conclusion,
+            approval=approval,
+            note=note,
+        )
+
+    async def asecond_opinion(self, text: str) -> SecondOpinion:
+        return await asyncio.to_thread(self.second_opinion, text)
+
+    def _consult(self, prompt: opinions.Prompt) -> str:
+        from langchain_core.messages import HumanMessage, SystemMessage
+
+        model, tenant = self.env.model(), self.tenant
+        assert model is not None
+        if not self.env.may_spend(tenant):
+            raise ModelError("today's tokens are used up; `zhongshu config daily_tokens=N` raises the limit")
+        answered = model.ask([SystemMessage(prompt[0]), HumanMessage(prompt[1])])
+        self.env.spend(tenant, answered.tokens)
+        if not answered.text:
+            raise ModelError("the model's reply was empty")
+        return answered.text[:MAX_TEXT]

@@ -89,7 +89,9 @@ class PeopleArea(Area):
         """Each version of a hypothesis as it was stored, oldest first."""
         present, sees = self._get(Hypothesis, guess, viewer), self._sees(viewer)
         with self._read() as tx:
-            earlier = [Hypothesis.model_validate(c.before) for c in journal.find(tx, record=present.id) if c.before]
+            earlier = [
+                Hypothesis.model_validate(c.before) for c in journal.find(tx, record=present.id) if c.before
+            ]
         return [version for version in (*earlier, present) if sees(version.audience)]
 
     def correct_guess(self, guess: str, text: str | None = None) -> Verdict:
@@ -137,7 +139,9 @@ class PeopleArea(Area):
         if not 0 < len(listings) <= MAX_ROWS:
             raise InputError(f"a list takes 1 to {MAX_ROWS} rows; import a longer one in parts")
         identity.check_distinct(listings)
-        verdict = self._order("person.import", rows=[row.model_dump(exclude_defaults=True) for row in listings])
+        verdict = self._order(
+            "person.import", rows=[row.model_dump(exclude_defaults=True) for row in listings]
+        )
         with self._read() as tx:
             return [tx.need(Person, outcome.record or "") for outcome in verdict.outcomes]
 
