@@ -35,7 +35,8 @@ _LONG = _any(
     r"\b(?:long(?:er)?|detail(?:s|ed)?|walls? of text|essays?|full context)\b|详细|太长|长篇|啰嗦|废话"
 )
 _BATCHED = _any(
-    r"\b(?:batch|bundle|once (?:a|per) day|one (?:message|ping|summary) (?:a|per) day|daily (?:digest|summary))"
+    r"\b(?:batch|bundle|once (?:a|per) day|one (?:message|ping|summary) (?:a|per) day"
+    r"|daily (?:digest|summary))"
     r"|攒[一着起到]|汇总|合并|一起发|[每一]天只?[发催提醒]*一[次条]"
 )
 _ONE_BY_ONE = _any(r"one (?:by one|at a time)|一条一条|一条条")
@@ -43,12 +44,14 @@ _WELCOME = _any(
     r"\b(?:any ?time|unmute|feel free|(?:remind|nudge|ping) me again)\b|随时|尽管|恢复提醒|取消静音"
 )
 _MUTE = _any(
-    r"\b(?:stop|quit|don['’]?t|do not|never|no more)(?: ever)? (?:remind|nudg|ping|chas|nag|bug)\w*(?! me (?:to|at)\b)"
+    r"\b(?:stop|quit|don['’]?t|do not|never|no more)(?: ever)? "
+    r"(?:remind|nudg|ping|chas|nag|bug)\w*(?! me (?:to|at)\b)"
     r"|^mute\b|(?:别|不要|不用)再?老?(?:催|提醒我)|静音"
 )
 _FOR_GOOD = _any(r"\b(?:never|ever|any ?more|from now on|at all)\b|以后|今后|永远|再也|一律")
 _REBUTTAL = _any(
-    r"\b(?:not (?:mine|my (?:task|job))|wrong person|never (?:said|promised|agreed)|already (?:sent|did|done|told))\b"
+    r"\b(?:not (?:mine|my (?:task|job))|wrong person|never (?:said|promised|agreed)"
+    r"|already (?:sent|did|done|told))\b"
     r"|不是我的|不归我|找错人|[记搞弄]错了|我没(?:说|答应)过|早就|不是已经"
 )
 
