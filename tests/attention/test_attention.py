@@ -98,3 +98,10 @@ def test_looking_uses_nothing_up(cli):
     cli("memory", "add", "Invoices need two signatures")
     for _ in range(2):
         assert [e["conclusion"] for e in cli.json("digest")[0]["added"]] == ["Invoices need two signatures"]
+
+
+def test_erasure_finds_what_a_digest_quoted(team):
+    entry = team.zs.remember("The side door opens with the word marzipan. " + "Keep it shut at night. " * 10)
+    assert "marzipan" in team.tick("03-17 09:00")[0].text
+    team.zs.forget(entry.id)
+    assert not any("marzipan" in action.text for action in team.zs.outbox())

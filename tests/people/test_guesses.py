@@ -119,3 +119,13 @@ def test_a_private_wish_is_hidden_from_the_owner(team):
         assert guess_of(team, audience=["Sam"]).in_force
     profile = team.zs.profile("Sam")
     assert (profile.guesses, profile.evidence, team.zs.inbox()) == ((), (), [])
+
+
+def test_forgetting_the_words_forgets_the_guess_and_spares_another_persons(team):
+    said = team.read_as("pref", "Sam", LATE_RISER)
+    team.read_as("pref", "Lee", "no pings until 10am")
+    team.zs.forget(said.fact)
+    assert team.zs.profile("Sam").guesses == ()
+    assert [(g.value, g.text) for g in team.zs.profile("Lee").guesses] == [
+        ("10:00", "wants no messages before 10:00")
+    ]

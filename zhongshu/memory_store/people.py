@@ -28,16 +28,17 @@ def evidence_of(tx: Tx, person: str, now: datetime) -> list[Evidence]:
 
 
 def attributed(tx: Tx, tenant: Tenant, fact: StoredFact) -> StoredFact:
+    """A message that arrives. If it came before, it keeps its sender, though people were linked since."""
+    known = as_now_known(tx, tenant, fact)
+    held = facts.get(tx, fact.id) if fact.sender_id or known is not fact else None
+    if held and identity.shown_name(held) == identity.shown_name(fact):
+        return identity.sent_by(tenant, fact, held.sender)
+    return known
+
+
+def as_now_known(tx: Tx, tenant: Tenant, fact: StoredFact) -> StoredFact:
     """A message under the one name that its sender is known by, whatever name the platform shows."""
-    if fact.kind != "message":
-        return fact
-    name = _sender_of(tx, fact)
-    if name is None and not fact.sender_id:
-        return fact
-    # A Fact that comes again must equal its stored self, though people were linked in between.
-    held = facts.get(tx, fact.id)
-    if held and held != fact and identity.shown_name(held) == identity.shown_name(fact):
-        name = held.sender
+    name = _sender_of(tx, fact) if fact.kind == "message" else None
     return identity.sent_by(tenant, fact, name or fact.sender)
 
 

@@ -13,6 +13,7 @@ WEIGHT: dict[EvidenceKind, float] = {
     "adopted": 0.6,
     "ignored": 0.4,
     "read": 0.1,
+    "review": 0,
 }
 SUGGESTS: dict[Feedback, str] = {
     "read": "welcome",

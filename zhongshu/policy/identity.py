@@ -34,7 +34,7 @@ def sent_by(tenant: Tenant, fact: StoredFact, name: str) -> StoredFact:
         "sender": name,
         "audience": renamed(fact.audience, fact.sender, name),
         "authority": "member" if fact.authority == "owner" else fact.authority,
-        "data": fact.data | {SHOWN_AS: fact.sender},
+        "data": fact.data | {SHOWN_AS: shown_name(fact)},
     }
     return fact.model_copy(update=changed)
 

@@ -11,7 +11,7 @@ from zhongshu.state.facts import Name
 from zhongshu.state.records import Record
 
 Feedback = Literal["read", "ignored", "muted", "adopted", "rebutted"]
-EvidenceKind = Literal["stated", "correction", Feedback]
+EvidenceKind = Literal["stated", "correction", "review", Feedback]
 SPOKEN = ("stated", "correction")
 """Evidence that says what someone wants. All other evidence is an act, from which we only infer it."""
 Topic = Literal["not_before", "not_after", "busy", "day_off", "length", "language", "reminders", "note"]

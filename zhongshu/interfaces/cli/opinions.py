@@ -27,7 +27,9 @@ def _view(opinion: "SecondOpinion") -> "RenderableType":
         parts += ["", views.plain("Merged conclusion", "bold"), views.plain(opinion.conclusion)]
     if opinion.approval:
         parts += ["", f"It is not remembered until you run: zhongshu approve {opinion.approval}"]
-    return Group(*parts, *(["", views.plain(opinion.note, "yellow")] if opinion.note else []))
+    if opinion.note:
+        parts += ["", views.plain(opinion.note, "yellow")]
+    return Group(*parts)
 
 
 @command(app, panel="Memory")
