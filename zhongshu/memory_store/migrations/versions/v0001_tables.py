@@ -9,6 +9,25 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "accounts",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("audience", sa.JSON(), nullable=True),
+        sa.Column("live", sa.Boolean(), nullable=False),
+        sa.Column("zone", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("sender_id", sa.Text(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("active", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant", "id"),
+    )
+    op.create_index("accounts_by_person", "accounts", ["tenant", "person"])
+    op.create_table(
         "approvals",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("tenant", sa.Text(), nullable=False),
@@ -174,10 +193,20 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("updated_at", sa.DateTime(), nullable=False),
         sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("against", sa.Boolean(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=True),
+        sa.Column("item", sa.Text(), nullable=True),
+        sa.Column("inferred", sa.Boolean(), nullable=False),
         sa.Column("withdrawn", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("tenant", "id"),
     )
+    op.create_index("evidence_by_action", "evidence", ["tenant", "action"])
     op.create_index("evidence_by_person", "evidence", ["tenant", "person"])
     op.create_table(
         "facts",
@@ -204,6 +233,41 @@ def upgrade() -> None:
     )
     op.create_index("facts_by_id", "facts", ["tenant", "id"], unique=True)
     op.create_index("facts_in_order", "facts", ["tenant", "seq"])
+    op.create_table(
+        "hypotheses",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("audience", sa.JSON(), nullable=True),
+        sa.Column("live", sa.Boolean(), nullable=False),
+        sa.Column("zone", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("confidence", sa.Float(), nullable=False),
+        sa.Column("support", sa.JSON(), nullable=False),
+        sa.Column("counter", sa.JSON(), nullable=False),
+        sa.Column("in_force", sa.Boolean(), nullable=False),
+        sa.Column("proposed", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant", "id"),
+    )
+    op.create_index("hypotheses_by_person", "hypotheses", ["tenant", "person"])
+    op.create_table(
+        "interruptions",
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("card", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("live", sa.Boolean(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant", "card"),
+    )
+    op.create_index("interruptions_by_day", "interruptions", ["tenant", "day", "live"])
     op.create_table(
         "items",
         sa.Column("id", sa.Text(), nullable=False),
@@ -258,6 +322,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("tenant", "source", "target", "relation"),
     )
     op.create_index("links_by_target", "links", ["tenant", "target"])
+    op.create_table(
+        "mentions",
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("news", sa.Text(), nullable=False),
+        sa.Column("live", sa.Boolean(), nullable=False),
+        sa.Column("due", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant", "subject"),
+    )
+    op.create_index("mentions_by_due", "mentions", ["tenant", "live", "due"])
     op.create_table(
         "needs",
         sa.Column("id", sa.Text(), nullable=False),
@@ -360,6 +434,11 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("sender_id", sa.Text(), nullable=True),
         sa.Column("aliases", sa.JSON(), nullable=False),
+        sa.Column("alias_origins", sa.JSON(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=True),
+        sa.Column("team", sa.Text(), nullable=True),
+        sa.Column("manager", sa.Text(), nullable=True),
+        sa.Column("merged", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("tenant", "id"),
     )
     op.create_table(
@@ -544,6 +623,26 @@ def upgrade() -> None:
         sa.Column("stale_at", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("tenant", "id"),
     )
+    op.create_table(
+        "traits",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("audience", sa.JSON(), nullable=True),
+        sa.Column("live", sa.Boolean(), nullable=False),
+        sa.Column("zone", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("active", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant", "id"),
+    )
+    op.create_index("traits_by_person", "traits", ["tenant", "person"])
     op.create_table(
         "usage",
         sa.Column("tenant", sa.Text(), nullable=False),
