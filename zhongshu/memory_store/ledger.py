@@ -11,10 +11,12 @@ from zhongshu.memory_store.columns import RECORD_TABLES
 from zhongshu.memory_store.records import R, Tx, record_from, where
 from zhongshu.memory_store.tables.ledger import decisions, ledger_turns
 from zhongshu.state.errors import StaleWriteError
-from zhongshu.state.ledger import STANDING
+from zhongshu.state.ledger import BINDING, STANDING
 
 _STANDING = sa.or_(*(decisions.c.state == state for state in STANDING))
 _ANY_STANDING = sa.select(decisions.c.id).where(where(decisions), _STANDING).limit(1)
+_BINDING = sa.or_(*(decisions.c.state == state for state in BINDING))
+_STATEMENTS = sa.select(decisions.c.id, decisions.c.statement).where(where(decisions), _BINDING)
 
 
 def take_turn(tx: Tx) -> Callable[[Tx], None]:
@@ -32,6 +34,11 @@ def take_turn(tx: Tx) -> Callable[[Tx], None]:
 
 def is_empty(tx: Tx) -> bool:
     return tx.run(_ANY_STANDING).first() is None
+
+
+def statements(tx: Tx) -> dict[str, str]:
+    """The words of all that binds, by id."""
+    return {row.id: row.statement for row in tx.run(_STATEMENTS).all()}
 
 
 @cache

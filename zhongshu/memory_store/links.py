@@ -15,7 +15,7 @@ from zhongshu.state.errors import NotFoundError
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.records import Link, Record, Relation
 
-_BATCH = 500
+BATCH = 500
 Towards = Literal["target", "source"]
 
 
@@ -59,6 +59,11 @@ def ground(tx: Tx, any_id: str) -> tuple[str, Audience]:
     raise NotFoundError(f"nothing has the id {any_id!r} in the tenant {tx.tenant!r}")
 
 
+def leaving(tx: Tx, ids: Sequence[str], relations: tuple[Relation, ...]) -> list[Link]:
+    rows = (row for batch in batches(ids) for row in tx.rows(links, source=batch, relation=relations).all())
+    return [Link.model_validate(row._asdict()) for row in rows]
+
+
 def reach(tx: Tx, start: str, towards: Towards, only: Relation | None = None) -> Iterator[Step]:
     """Each thing that `start` rests on, or that rests on it, once.
 
@@ -98,7 +103,7 @@ def walk(tx: Tx, start: str, towards: Towards) -> Iterator[tuple[int, Link]]:
 
 def batches(ids: Sequence[str]) -> Iterator[tuple[str, ...]]:
     """As many ids at a time as any database takes in one statement."""
-    return (tuple(ids[offset : offset + _BATCH]) for offset in range(0, len(ids), _BATCH))
+    return (tuple(ids[offset : offset + BATCH]) for offset in range(0, len(ids), BATCH))
 
 
 @cache

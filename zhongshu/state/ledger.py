@@ -14,6 +14,7 @@ MAX_BASIS = 50
 DecisionState = Literal["proposed", "active", "amended", "superseded", "rejected", "withdrawn"]
 BINDING = ("active", "amended")
 STANDING = ("proposed", *BINDING)
+RECORDED = (*STANDING, "superseded")
 ChangeRisk = Literal["cosmetic", "isolated", "behavioural", "cross_scope"]
 
 
@@ -56,7 +57,8 @@ class Decision(Record):
     """The decisions that it contradicts, which its approval replaces."""
     superseded_by: str | None = None
     rule: ApprovalRule | None = None
-    risk: ChangeRisk = "behavioural"
+    risk: RECORDED = (*STANDING, "superseded")
+ChangeRisk = "behavioural"
     signer: str | None = None
     approval: str | None = None
     """Its card, while it waits."""

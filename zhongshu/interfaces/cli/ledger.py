@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from zhongshu.interfaces.cli import ledger_upkeep
+from zhongshu.interfaces.cli.ledger_upkeep import DecisionId
 from zhongshu.interfaces.cli.shell import Shell, Viewer, command
 
 if TYPE_CHECKING:
@@ -13,8 +15,9 @@ if TYPE_CHECKING:
 app = typer.Typer()
 decision = typer.Typer(help="What is committed, by whom, and on what basis.", no_args_is_help=True)
 app.add_typer(decision, name="decision", rich_help_panel="Decide")
+app.add_typer(ledger_upkeep.app)
+decision.add_typer(ledger_upkeep.decision)
 
-DecisionId = Annotated[str, typer.Argument(metavar="ID", help="A decision's id.")]
 Scope = Annotated[str, typer.Option(help="Such as pay or pay/api; general covers every scope.")]
 Basis = Annotated[
     list[str] | None, typer.Option(metavar="ID", help="Something that it rests on. Repeatable.")

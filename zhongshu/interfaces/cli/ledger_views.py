@@ -8,6 +8,7 @@ from rich.text import Text
 
 from zhongshu.interfaces.cli.views import plain, state, table, when
 from zhongshu.state.ledger import DecisionView
+from zhongshu.state.reflection import Review
 
 
 def decision(shown: DecisionView) -> RenderableType:
@@ -43,3 +44,13 @@ def decisions(shown: Sequence[DecisionView]) -> Table:
         "id,state,*scope,*author,*decision",
         ((d.id, state(d.state), d.scope, d.author, told(d)) for d in shown),
     )
+
+
+def reviews(shown: Sequence[Review]) -> RenderableType:
+    rows = (
+        (r.subject, r.title, f"{f.process}: {f.process_note}", f"{f.result}: {f.result_note}")
+        for r in shown
+        for f in [r.finding]
+    )
+    reminders = (plain(f"· {r.finding.reminder}", "yellow") for r in shown if r.finding.reminder)
+    return Group(table("id,*what,*process,*result", rows), *reminders)

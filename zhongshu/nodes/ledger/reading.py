@@ -7,7 +7,7 @@ from zhongshu.nodes.env import Job
 from zhongshu.policy import statements
 from zhongshu.policy.audience import may_see
 from zhongshu.state.base import Audience
-from zhongshu.state.ledger import BINDING, STANDING, Decision
+from zhongshu.state.ledger import STANDING, Decision
 from zhongshu.state.records import Link
 
 NEAREST = 30
@@ -32,9 +32,8 @@ def claims(job: Job, text: str) -> bool:
     return bool(likened(job, text, job.case.fact.audience))
 
 
-def binding(job: Job, audience: Audience) -> list[Decision]:
-    found = job.tx.find(Decision, state=BINDING)
-    return [decision for decision in found if may_see(job.case.tenant, audience, decision.audience)]
+def contradicted(job: Job, text: str, audience: Audience) -> list[Decision]:
+    return [d for d, likeness in likened(job, text, audience) if likeness == "conflict" and d.binds]
 
 
 def dependants(tx: Tx, any_id: str, *, asserted: bool = True) -> list[Decision]:

@@ -43,6 +43,7 @@ say = Phrasebook(
             "{cause}. Do these decisions still hold? {decisions}. Approve if so, or else change them.",
             "{cause}。这些决策还成立吗？{decisions}。成立请批准，否则请修订或取代。",
         ),
+        "breaks": ("It goes against {others}.", "这违反了 {others}。"),
         "more": ("{count} more", "另有 {count} 条"),
     }
 )
@@ -53,6 +54,11 @@ def quoted(language: Language, decisions: Iterable[Decision]) -> str:
     lines = [say(language, "quoted", id=d.id, text=clip(d.statement, 120)) for d in decisions]
     more = [say(language, "more", count=len(lines) - MOST_QUOTED)] if len(lines) > MOST_QUOTED else []
     return "; ".join(lines[:MOST_QUOTED] + more)
+
+
+def unquoted(decision: Decision) -> Decision:
+    """For readers who may know that it exists, but not what it says."""
+    return decision.model_copy(update={"statement": "…"})
 
 
 def rule(language: Language, terms: ApprovalRule) -> str:

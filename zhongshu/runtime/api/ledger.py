@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from zhongshu.memory_store import journal, links
-from zhongshu.policy.ledger import scopes
-from zhongshu.runtime.api.base import Area, Viewer
-from zhongshu.state.base import Audience
-from zhongshu.state.errors import InputError, NotFoundError
+from zhongshu.policy.ledger import exports, scopes
+from zhongshu.runtime.api.base import Viewer
+from zhongshu.runtime.api.drift import DriftArea
+from zhongshu.runtime.api.reflection import ReflectionArea
+from zhongshu.state.errors import InputError
 from zhongshu.state.ledger import (
     BINDING,
     EVERYWHERE,
     MAX_BASIS,
     MAX_STATEMENT,
+    RECORDED,
     ApprovalRule,
     Decision,
     DecisionView,
@@ -20,7 +22,7 @@ from zhongshu.state.ledger import (
 )
 
 
-class LedgerArea(Area):
+class LedgerArea(DriftArea, ReflectionArea):
     def propose_decision(
         self, text: str, *, scope: str = EVERYWHERE, basis: Sequence[str] = ()
     ) -> DecisionView:
@@ -55,11 +57,12 @@ class LedgerArea(Area):
         ids = [basis] if isinstance(basis, str) else basis
         if len(ids) > MAX_BASIS:
             raise InputError(f"a decision takes at most {MAX_BASIS} ids as its basis")
-        grounds = tuple(dict.fromkeys(self._visible(one) for one in ids))
+        grounds = tuple(dict.fromkeys(self.describe(one).id for one in ids))
         proposal = Proposal(text=text.strip(), basis=grounds, **fields)
         # The order is stored as a Fact, as private as its subject.
         cited = filter(None, (proposal.amends, proposal.supersedes, *grounds))
-        subject = next((one for one in cited if self._audience_of(one)), "")
+        with self._read() as tx:
+            subject = next((one for one in cited if links.ground(tx, one)[1]), "")
         verdict = self._order("decision.propose", subject, **proposal.model_dump())
         made = self._written(Decision, verdict)
         with self._read() as tx:
@@ -67,17 +70,6 @@ class LedgerArea(Area):
         return self._views([made], None)[0].model_copy(
             update={"repeated": repeated, "notice": verdict.reason}
         )
-
-    def _visible(self, any_id: str) -> str:
-        """The full id of a Fact or record that the caller may see."""
-        full = self._resolve(any_id)
-        if not self._sees(None)(self._audience_of(full)):
-            raise NotFoundError(f"nothing has the id {any_id!r} in the tenant {self.env.tenant!r}")
-        return full
-
-    def _audience_of(self, full_id: str) -> Audience:
-        with self._read() as tx:
-            return links.ground(tx, full_id)[1]
 
     def decision(self, decision: str, *, viewer: Viewer = None) -> DecisionView:
         return self._views([self._get(Decision, decision, viewer)], viewer)[0]
@@ -95,6 +87,12 @@ class LedgerArea(Area):
     def binding(self, scope: str = EVERYWHERE, *, viewer: Viewer = None) -> list[DecisionView]:
         """What work in a scope must keep to. With no scope, all that binds anywhere."""
         return self.decisions(scope, states=BINDING, viewer=viewer)
+
+    def decision_records(self, *, viewer: Viewer = None) -> dict[str, str]:
+        """A Markdown record of each decision, by its id."""
+        found = self.decisions(states=RECORDED, viewer=viewer)
+        grounds = self._grounds([basis for decision in found for basis in decision.basis], viewer)
+        return {decision.id: exports.markdown(decision, grounds) for decision in found}
 
     def _views(self, decisions: list[Decision], viewer: Viewer) -> list[DecisionView]:
         sees = self._sees(viewer)

@@ -1,53 +1,42 @@
 """Walking the provenance graph."""
 
-from typing import Literal
+from collections.abc import Sequence
+from itertools import islice
 
-from zhongshu.memory_store import facts, links, verdicts
-from zhongshu.memory_store.records import Tx
+from zhongshu.memory_store import grounds, links
 from zhongshu.runtime.api.base import Area, Viewer
-from zhongshu.state.base import Audience
 from zhongshu.state.errors import NotFoundError
 from zhongshu.state.records import Ground
 
 
-class ProvenanceArea(Area):
+class GroundsArea(Area):
+    def describe(self, any_id: str, *, viewer: Viewer = None) -> Ground:
+        for ground in self._grounds([self._resolve(any_id)], viewer).values():
+            return ground
+        raise NotFoundError(f"nothing has the id {any_id!r} in the tenant {self.env.tenant!r}")
+
+    def _grounds(self, ids: Sequence[str], viewer: Viewer) -> dict[str, Ground]:
+        """Those of the ids that exist and that the viewer may see."""
+        sees = self._sees(viewer)
+        with self._read() as tx:
+            found = grounds.load(tx, ids)
+        return {i: Ground(**found[i][0]) for i in ids if i in found and sees(found[i][1])}
+
+
+class ProvenanceArea(GroundsArea):
     def why(self, any_id: str, *, viewer: Viewer = None) -> list[Ground]:
         """All that a record rests on, nearest first. For a Fact, itself with its verdict's reason."""
         start = self.describe(any_id, viewer=viewer)
         return [start] if start.kind == "fact" else self._walk(start.id, "target", viewer)
 
-    def impact(self, any_id: str, *, viewer: Viewer = None) -> list[Ground]:
-        """All that rests on a Fact or record, nearest first."""
-        return self._walk(self.describe(any_id, viewer=viewer).id, "source", viewer)
+    def impact(self, any_id: str, *, viewer: Viewer = None, limit: int | None = None) -> list[Ground]:
+        """All that rests on a Fact or record, nearest first; last, what is only inferred to."""
+        return self._walk(self.describe(any_id, viewer=viewer).id, "source", viewer, limit)
 
-    def describe(self, any_id: str, *, viewer: Viewer = None) -> Ground:
-        with self._read() as tx:
-            found = _ground(tx, self._resolve(any_id))
-        if found is None or not self._sees(viewer)(found[1]):
-            raise NotFoundError(f"nothing has the id {any_id!r} in the tenant {self.env.tenant!r}")
-        return found[0]
-
-    def _walk(self, start: str, towards: Literal["target", "source"], viewer: Viewer) -> list[Ground]:
+    def _walk(
+        self, start: str, towards: links.Towards, viewer: Viewer, limit: int | None = None
+    ) -> list[Ground]:
         sees = self._sees(viewer)
         with self._read() as tx:
-            steps = [
-                (depth, link, _ground(tx, getattr(link, towards)))
-                for depth, link in links.walk(tx, start, towards)
-            ]
-        return [
-            found[0].model_copy(update={"depth": depth, "relation": link.relation, "asserted": link.asserted})
-            for depth, link, found in steps
-            if found and sees(found[1])
-        ]
-
-
-def _ground(tx: Tx, any_id: str) -> tuple[Ground, Audience] | None:
-    if record := tx.any_record(any_id):
-        return Ground(
-            id=record.id, kind=record.KIND, text=record.label, at=record.created_at
-        ), record.audience
-    if fact := facts.get(tx, any_id):
-        verdict = verdicts.get(tx, fact.id)
-        said = {"text": fact.text, "at": fact.at, "sender": fact.sender, "reason": verdict and verdict.reason}
-        return Ground.model_validate({"id": fact.id, "kind": "fact", **said}), fact.audience
-    return None
+            described = grounds.along(tx, links.reach(tx, start, towards))
+            return list(islice((ground for ground, audience in described if sees(audience)), limit))

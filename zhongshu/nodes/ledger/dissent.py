@@ -1,0 +1,160 @@
+"""Objecting, rarely, and answering when pressed. An objection blocks nothing and is no outcome."""
+
+from datetime import timedelta
+
+from zhongshu.memory_store import ledger, links
+from zhongshu.nodes import recall
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.nodes.ledger import guard
+from zhongshu.nodes.ledger.staging import stage
+from zhongshu.policy import messages
+from zhongshu.policy.audience import may_see
+from zhongshu.policy.ledger import dissent, prohibitions, wording
+from zhongshu.policy.ledger.dissent import say
+from zhongshu.policy.text import clip, is_addressed
+from zhongshu.state.actions import Action, Approval
+from zhongshu.state.cases import Plan
+from zhongshu.state.errors import RefusedError
+from zhongshu.state.facts import Order
+from zhongshu.state.items import Item
+from zhongshu.state.ledger import Decision
+from zhongshu.state.people import Evidence
+from zhongshu.state.records import Link
+from zhongshu.state.reflection import UNSETTLED, Dissent, Objection, Stance
+
+
+def speak_up(job: Job, plan: Plan) -> Plan:
+    """Only a new commitment is looked at, and only words said to the assistant can press it."""
+    if is_addressed(job.case.fact):
+        plan = _hear(job, plan)
+    for made in [r for r in plan.records if r.version == 1 and isinstance(r, Item | Decision)]:
+        if _is_commitment(job, made) and (objection := _objection(job, made)) and _is_rare(job, objection):
+            return _voice(job, plan, made, objection)
+    return plan
+
+
+def _is_commitment(job: Job, record: Item | Decision) -> bool:
+    if isinstance(record, Item):
+        return job.case.fact.kind == "message" and record.act != "risk" and record.state != "watching"
+    return record.state == "proposed" and record.rule is None
+
+
+def _objection(job: Job, made: Item | Decision) -> Objection | None:
+    language, tenant = job.case.language, job.case.tenant
+    text = job.case.fact.text if job.case.fact.kind == "message" else made.label
+    told = (made.amends, made.supersedes, *made.conflicts) if isinstance(made, Decision) else ()
+    for broken in guard.broken_by(job, text):
+        if broken.id not in told and may_see(tenant, made.audience, broken.audience):
+            said = say(language, "decision", other=wording.quoted(language, [broken]))
+            return Objection(kind="risk", cause="decision", text=said, against=broken.id)
+    if words := dissent.reckless(text):
+        return Objection(kind="risk", cause="risk", text=say(language, "risk", words=words))
+    if isinstance(made, Item):
+        return _against_profile(job, made, text)
+    if not made.basis and (words := dissent.hearsay(text)):
+        found = recall.entries(job.env, job.tx, made.audience, text, 2)
+        listed = "; ".join(clip(entry.conclusion, 120) for entry in found)
+        fetched = say(language, "found" if found else "none_found", entries=listed)
+        said = say(language, "evidence", words=clip(words), found=fetched)
+        return Objection(kind="fact", cause="evidence", text=said, evidence=tuple(e.id for e in found))
+    return None
+
+
+def _against_profile(job: Job, item: Item, text: str) -> Objection | None:
+    """Someone is asked to do what they have said that they do not. Their own promise is theirs to make."""
+    if job.case.speaks_for(item.who):
+        return None
+    for said in job.tx.find(Evidence, person=item.who, withdrawn=False):
+        if may_see(job.case.tenant, item.audience, said.audience) and prohibitions.forbids(said.text, text):
+            words = say(job.case.language, "profile", person=item.who, words=clip(said.text, 120))
+            return Objection(kind="preference", cause="profile", text=words, against=said.id)
+    return None
+
+
+def _is_rare(job: Job, objection: Objection) -> bool:
+    now, sender = job.case.now, job.case.fact.sender
+    lately = ledger.since(job.tx, Dissent, "updated_at", now - dissent.NOT_AGAIN_WITHIN)
+    today = sum(now - earlier.created_at < timedelta(days=1) for earlier in lately)
+    return today < dissent.MOST_A_DAY and not any(
+        (d.person, d.text) == (sender, objection.text) for d in lately
+    )
+
+
+def _voice(job: Job, plan: Plan, made: Item | Decision, objection: Objection) -> Plan:
+    """To whoever spoke to the assistant; else on the card that the owner will read, or in a note to them."""
+    case, fact = job.case, job.case.fact
+    who = {"about": made.id, "person": fact.sender, "channel": fact.channel}
+    raised = case.new(Dissent, "dissent", like=made, **objection.model_dump(exclude={"evidence"}), **who)
+    cited = [_cites(job, raised, one) for one in (objection.against, *objection.evidence) if one]
+    plan += Plan([raised], [Link.between(raised, "caused_by", made), *cited], reasons=[objection.text])
+    card = next((r for r in plan.records if isinstance(r, Approval) and r.subject == made.id), None)
+    if card:
+        stage(job, plan, card, summary=f"{card.summary} {objection.text}")
+        plan.links.append(Link.between(card, "caused_by", raised))
+    if is_addressed(fact):
+        return plan + _reply(job, raised, objection.text)
+    if card or not may_see(case.tenant, (case.owner,), made.audience):
+        return plan
+    note = say(case.language, "overheard", person=fact.sender, text=clip(fact.text), objection=objection.text)
+    return plan + messages.message(case, "notice", case.owner, note, about=raised)
+
+
+def _reply(job: Job, about: Dissent, text: str) -> Plan:
+    plan = messages.reply(job.case, text)
+    return plan + Plan(links=[Link.between(plan.records[0], "caused_by", about)])
+
+
+def _cites(job: Job, raised: Dissent, any_id: str) -> Link:
+    kind = links.ground(job.tx, any_id)[0]
+    return Link(
+        source=raised.id, source_kind=raised.KIND, relation="caused_by", target=any_id, target_kind=kind
+    )
+
+
+def _hear(job: Job, plan: Plan) -> Plan:
+    case, fact = job.case, job.case.fact
+    lately = ledger.since(job.tx, Dissent, "updated_at", case.now - dissent.STILL_THE_TOPIC)
+    theirs = (
+        d
+        for d in reversed(lately)
+        if d.channel == fact.channel and (case.speaks_for(d.person) or case.by_owner)
+    )
+    held = next(
+        (d for d in theirs if d.stance in UNSETTLED and may_see(case.tenant, fact.audience, d.audience)), None
+    )
+    if held is None or (stance := _stance(job, held, fact.text, cited=False)) is None:
+        return plan
+    # Any other reply, a chat model's above all, might agree in the same breath.
+    others = {r.id for r in plan.records if isinstance(r, Action) and r.type == "reply"}
+    if all(outcome.type == "direct_action" for outcome in plan.outcomes):
+        plan.records = [record for record in plan.records if record.id not in others]
+    moved = _moved(job, held, stance)
+    return plan + Plan([moved]) + _reply(job, moved, moved.response or "")
+
+
+def respond(job: Job, order: Order) -> Plan:
+    held, evidence = job.tx.need(Dissent, order.subject), order.args["evidence"]
+    if not (job.case.by_owner or job.case.speaks_for(held.person)):
+        raise RefusedError(f"only the owner or {held.person} may answer {held.id}")
+    if held.stance not in UNSETTLED:
+        raise RefusedError(f"{held.id} is already settled: {held.stance.replace('_', ' ')}")
+    # What was objected to is no evidence for itself.
+    new = [any_id for any_id in evidence if any_id not in (held.id, held.source, held.about, held.against)]
+    stance = _stance(job, held, order.args["text"], cited=bool(new))
+    moved = _moved(job, held, stance or ("both_stand" if held.kind == "preference" else "held"))
+    return Plan.of("record_only", moved, moved.response) + Plan(
+        links=[_cites(job, moved, one) for one in new]
+    )
+
+
+def _stance(job: Job, held: Dissent, text: str, *, cited: bool) -> Stance | None:
+    against = job.tx.get(Decision, held.against or "")
+    return dissent.reconsider(held, text, cited=cited, still_binds=bool(against and against.binds))
+
+
+def _moved(job: Job, held: Dissent, stance: Stance) -> Dissent:
+    line = "held_by_decision" if (stance, held.cause) == ("held", "decision") else stance
+    return job.case.revise(held, stance=stance, response=say(held.language, line, other=held.against))
+
+
+ORDERS: dict[str, OrderHandler] = {"dissent.respond": respond}

@@ -1,0 +1,57 @@
+"""An action that breaks a binding decision waits for the owner."""
+
+from zhongshu.memory_store import ledger
+from zhongshu.nodes.env import Job
+from zhongshu.nodes.ledger import reading
+from zhongshu.nodes.ledger.staging import stage
+from zhongshu.policy import messages
+from zhongshu.policy.audience import may_see
+from zhongshu.policy.ledger import prohibitions, wording
+from zhongshu.policy.wording import say
+from zhongshu.state.actions import UNSENT, Action, Approval
+from zhongshu.state.cases import Plan
+from zhongshu.state.ledger import Decision
+from zhongshu.state.records import Link
+
+
+def broken_by(job: Job, deed: str) -> list[Decision]:
+    """In any scope, since a deed belongs to none: its words say what it touches."""
+    said = ledger.statements(job.tx).items()
+    return [
+        job.tx.need(Decision, found) for found, statement in said if prohibitions.forbids(statement, deed)
+    ]
+
+
+def hold_breaches(job: Job, plan: Plan) -> Plan:
+    for action in [r for r in plan.records if isinstance(r, Action) and _is_outward(job, r)]:
+        broken = broken_by(job, prohibitions.deed_of(action))
+        if action.type == "relay":
+            broken += [d for d in reading.contradicted(job, action.text, action.audience) if d not in broken]
+        if broken:
+            _hold(job, plan, action, broken)
+    return plan
+
+
+def _is_outward(job: Job, action: Action) -> bool:
+    new = action.version == 1 and action.status in UNSENT
+    return new and action.type in prohibitions.OUTWARD and not job.case.tenant.is_owner(action.to)
+
+
+def _hold(job: Job, plan: Plan, action: Action, broken: list[Decision]) -> None:
+    """Standing permission does not cover it. A card that it already has says what it breaks."""
+    language = action.language
+    shown = (
+        d if may_see(job.case.tenant, action.audience, d.audience) else wording.unquoted(d) for d in broken
+    )
+    card = next((r for r in plan.records if isinstance(r, Approval) and r.subject == action.id), None)
+    if card is None:
+        line = "card_tool" if action.type == "tool" else "card_send"
+        summary = say(language, line, to=action.to, text=action.text, sender=job.case.fact.sender)
+        bound = {"subject": action.id, "subject_version": 1, "item": action.item, "text": action.text}
+        card = messages.card(job.case, action.id, "action", "action.answer", summary, action, **bound)
+        stage(job, plan, action, status="awaiting_approval")
+        plan.records.append(card)
+        plan.links.append(Link.between(card, "caused_by", action))
+    warning = wording.say(language, "breaks", others=wording.quoted(language, shown))
+    stage(job, plan, card, summary=f"{card.summary} {warning}")
+    plan.links += [Link.between(card, "caused_by", decision) for decision in broken]

@@ -1,0 +1,109 @@
+"""Registered files and documents, the links to them, and the sweep that finds slow drift."""
+
+from datetime import timedelta
+from pathlib import Path
+
+from zhongshu.memory_store import ledger, links
+from zhongshu.nodes import routines
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.nodes.ledger import drift, reading
+from zhongshu.nodes.ledger.staging import present
+from zhongshu.policy.audience import may_see
+from zhongshu.policy.ledger.drift import MAX_SOURCE_BYTES, hashes
+from zhongshu.state.actions import Approval
+from zhongshu.state.cases import Plan, outcome_on
+from zhongshu.state.errors import InputError, RefusedError
+from zhongshu.state.facts import Order
+from zhongshu.state.ledger import BINDING, STANDING, Decision, Source
+from zhongshu.state.memory import Entry
+
+SWEEP = "ledger.sweep"
+SWEEP_EVERY = timedelta(days=1)
+
+
+def read(path: Path) -> bytes:
+    """Only the owner's orders and the sweep come here."""
+    try:
+        if not path.is_file():
+            raise InputError(f"{path} is not a file")
+        if path.stat().st_size > MAX_SOURCE_BYTES:
+            raise InputError(f"{path} is larger than {MAX_SOURCE_BYTES >> 20} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+
+
+def register(job: Job, order: Order) -> Plan:
+    source_id = Source.id_of(order.args["name"])
+    if held := job.tx.get(Source, source_id):
+        plan = Plan(outcomes=[outcome_on("record_only", held)])
+        return plan + _seen(job, held, order.args)
+    return Plan.of("record_only", job.case.new(Source, id=source_id, **order.args))
+
+
+def _seen(job: Job, source: Source, fields: dict[str, str | None]) -> Plan:
+    if all(getattr(source, name) == value for name, value in fields.items()):
+        return Plan()
+    return Plan([job.case.revise(source, **fields)])
+
+
+def link(job: Job, order: Order) -> Plan:
+    """Add to a decision's basis. Only the owner asserts; what anyone else adds is inferred."""
+    turn, basis = ledger.take_turn(job.tx), order.args["basis"]
+    decision, asserted = job.tx.need(Decision, order.subject), job.case.by_owner and order.args["asserted"]
+    if decision.state not in STANDING:
+        raise RefusedError(f"{decision.id} is {decision.state}")
+    resting = {step.id for step in links.reach(job.tx, decision.id, "source", "depends_on")}
+    resting |= {step.id for step in links.reach(job.tx, decision.id, "source") if step.asserted}
+    if basis == decision.id or basis in resting:
+        raise RefusedError(f"that would make a cycle: {basis} already rests on {decision.id}")
+    if not may_see(job.case.tenant, decision.audience, links.ground(job.tx, basis)[1]):
+        raise RefusedError(f"{basis} is more private than {decision.id}")
+    made = reading.depends(job.tx, decision, basis, asserted=asserted)
+    plan = Plan(links=[made], outcomes=[outcome_on("record_only", decision)], effects=[turn])
+    if asserted and basis not in decision.basis:
+        plan.records.append(job.case.revise(decision, basis=(*decision.basis, basis)))
+    return plan
+
+
+def sweep(job: Job, order: Order) -> Plan:
+    """Reread the files, notice what has expired, and ask about any flag that nobody was asked about."""
+    plan, root = Plan(reasons=["the ledger was swept"]), order.args.get("root")
+    files = [source for source in job.tx.find(Source) if source.path]
+    for source in files:
+        path = Path(root, source.name) if root else Path(source.path or "")
+        try:
+            content = read(path)
+        except InputError:
+            content = None
+        plan += _seen(job, source, {"path": str(path), **hashes(source.name, content)})
+    binding = job.tx.find(Decision, state=BINDING)
+    for entry in _expired(job, binding):
+        drift.flag(job, plan, entry, "outdated")
+    unresolved = job.tx.find(Approval, verb=drift.VERB, state=("waiting", "rejected", "answered", "lapsed"))
+    asked = {named for card in unresolved for named in card.payload["decisions"]}
+    drift.ask(job, plan, None, (d for d in binding if d.flag and d.id not in asked and present(plan, d) is d))
+    if job.case.fact.kind == "timer":
+        again = job.case.now + SWEEP_EVERY if any(decision.basis for decision in binding) else None
+        plan += routines.fired(job, order, again)[1]
+    return plan
+
+
+def _expired(job: Job, binding: list[Decision]) -> list[Entry]:
+    """Entries that have passed their date since a decision on them was last looked at."""
+    cited = ((d, job.tx.get(Entry, basis)) for d in binding for basis in d.basis)
+    ended = (e for d, e in cited if e and e.expires_at and d.updated_at < e.expires_at <= job.case.now)
+    return list({entry.id: entry for entry in ended}.values())
+
+
+def keep_sweeping(job: Job, plan: Plan) -> Plan:
+    """The sweep runs only while something that binds has a basis."""
+    resting = any(
+        isinstance(r, Decision) and r.live and r.binds and (r.basis or r.flag) for r in plan.records
+    )
+    if not resting or (job.case.fact.order and job.case.fact.order.verb == SWEEP):
+        return plan
+    return plan + routines.ensure(job, SWEEP, job.case.now + SWEEP_EVERY, live=True)
+
+
+ORDERS: dict[str, OrderHandler] = {"source.register": register, "decision.link": link, SWEEP: sweep}

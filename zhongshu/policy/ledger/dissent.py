@@ -1,0 +1,109 @@
+"""When to object, and what may change the assistant's mind."""
+
+import re
+from datetime import timedelta
+
+from zhongshu.policy.ledger import prohibitions
+from zhongshu.policy.wording import Phrasebook
+from zhongshu.state.reflection import Dissent, Stance
+
+MOST_A_DAY = 3
+NOT_AGAIN_WITHIN = timedelta(days=7)
+STILL_THE_TOPIC = timedelta(minutes=30)
+
+_SAFEGUARD = (
+    r"(?:a |the |any |all )?(?:code |security )?(?:back-?ups?|test(?:s|ing)?|reviews?|qa|rollback|staging)"
+)
+_RECKLESS = re.compile(
+    rf"\b(?:skip(?:ping)?|bypass(?:ing)?|without) {_SAFEGUARD}\b(?! (?:meeting|call|session))"
+    r"|\bforce[- ]push\w* (?:to |onto )?(?:main|master)\b|\bturn(?:ing)? off (?:auth|backups?|tls|2fa)\b"
+    r"|(?:跳过|绕过|省掉|免掉)(?:代码|回归|安全)?(?:测试|评审|审核|备份|灰度|review)(?!会)"
+    r"|(?:不|没)做?(?:备份|测试|测|评审)了?[就,]?直接|强推到?\s?(?:main|master|主干)"
+)
+_HEARSAY = re.compile(
+    r"\b(?:i (?:heard|guess|assume)|apparently|supposedly|rumou?r has it|haven't (?:checked|measured))\b"
+    r"|听说|据说|我猜|没验证|没核实|拍脑袋"
+)
+_PRESSES = re.compile(
+    r"\b(?:agree|insist|admit|trust me|i'm sure|just do it|anyway|you(?:'re| are) wrong|it(?:'s| is) fine)\b"
+    r"|同意|坚持|承认|听我的|相信我|你错了|照做|就这么|没问题|别管"
+)
+_HEEDS = re.compile(r"\b(?:you(?:'re| are) right|good point|fair (?:point|enough))\b|你说得对|有道理|听你的")
+_CHECKABLE = re.compile(
+    r"https?://|\b(?:back-?up|snapshot|tests?|benchmark|review|rollback|pipeline)s?\b.{0,40}"
+    r"\b(?:passed|ran|taken|finished|verified|approved|green|show(?:s|ed)?)\b"
+    r"|\bi (?:checked|measured|verified|tested)\b.*\d"
+    r"|(?:备份|快照|测试|压测|评审|回滚|流水线).{0,12}(?:完成|做完|做好|通过|过了|显示)|已经?(?:备份|验证|核实)"
+)
+
+say = Phrasebook(
+    {
+        "risk": (
+            "I disagree about the risk: “{words}” gives up a safeguard. If it is covered some other way, show me.",
+            "我对风险有不同判断：「{words}」少了一道保障。如果另有兜底，请告诉我。",
+        ),
+        "decision": (
+            "I disagree about the risk: this goes against {other}, which others rely on.",
+            "我对风险有不同判断：这与 {other}相悖，而其他人正按它行事。",
+        ),
+        "profile": (
+            "This is a difference of preference: {person} has said “{words}”. Both can stand.",
+            "这是偏好上的分歧：{person}说过「{words}」。两种意见可以并存。",
+        ),
+        "evidence": (
+            "This is a question of fact: it rests on “{words}”, and cites nothing. {found}",
+            "这是事实层面的疑问：依据只是「{words}」，没有出处。{found}",
+        ),
+        "found": ("What is confirmed: {entries}", "已确认的资料：{entries}"),
+        "none_found": ("I found nothing confirmed about it.", "我没有查到已确认的相关资料。"),
+        "overheard": ("{person} said “{text}”. {objection}", "{person}说「{text}」。{objection}"),
+        "held": (
+            "It is your call, but nothing new has come up, so I still disagree.",
+            "决定权在你，但没有新的依据，我仍然保留意见。",
+        ),
+        "held_by_decision": (
+            "I still disagree while {other} binds. It can be amended or superseded.",
+            "只要 {other} 仍然有效，我就保留意见；可以修订或取代它。",
+        ),
+        "persuaded": (
+            "That is new evidence, and it persuades me. I withdraw my objection.",
+            "这是新的依据，我被说服了，收回异议。",
+        ),
+        "both_stand": (
+            "It is a matter of preference, so both views stand.",
+            "这是偏好问题，两种意见各自保留。",
+        ),
+        "heeded": ("Thank you. I have noted that you changed course.", "好的，已记下你调整了做法。"),
+    }
+)
+
+
+def reckless(text: str) -> str | None:
+    """The words that give up a safeguard, unless they are there to forbid it."""
+    said = ",".join(prohibitions.clauses(text))
+    for found in _RECKLESS.finditer(said):
+        if not prohibitions.is_negated(said[: found.start()].rpartition(",")[2]):
+            return found[0]
+    return None
+
+
+def hearsay(text: str) -> str | None:
+    return next((clause.strip() for clause in prohibitions.clauses(text) if _HEARSAY.search(clause)), None)
+
+
+def reconsider(dissent: Dissent, text: str, *, cited: bool, still_binds: bool) -> Stance | None:
+    """Evidence moves it and insistence does not. None if the words are about something else."""
+    said = prohibitions.clauses(text)
+    if any(_HEEDS.search(clause) and not prohibitions.is_negated(clause) for clause in said):
+        return "heeded"
+    shown = cited or any(
+        _CHECKABLE.search(c) and not (prohibitions.is_negated(c) or _HEARSAY.search(c) or "没" in c)
+        for c in said
+    )
+    if not (shown or any(map(_PRESSES.search, said))):
+        return None
+    if dissent.kind == "preference":
+        return "both_stand"
+    if dissent.cause == "decision":
+        return "held" if still_binds else "persuaded"
+    return "persuaded" if shown else "held"
