@@ -57,8 +57,7 @@ class Decision(Record):
     """The decisions that it contradicts, which its approval replaces."""
     superseded_by: str | None = None
     rule: ApprovalRule | None = None
-    risk: RECORDED = (*STANDING, "superseded")
-ChangeRisk = "behavioural"
+    risk: ChangeRisk = "behavioural"
     signer: str | None = None
     approval: str | None = None
     """Its card, while it waits."""

@@ -39,7 +39,7 @@ _CHECKABLE = re.compile(
 say = Phrasebook(
     {
         "risk": (
-            "I disagree about the risk: “{words}” gives up a safeguard. If it is covered some other way, show me.",
+            "I disagree about the risk: “{words}” gives up a safeguard. If it is covered, show me how.",
             "我对风险有不同判断：「{words}」少了一道保障。如果另有兜底，请告诉我。",
         ),
         "decision": (

@@ -24,7 +24,7 @@ def hashes(name: str, content: bytes | None) -> dict[str, str | None]:
 
 
 def _without_layout(name: str, content: bytes) -> bytes:
-    """Prose may be rewrapped. Elsewhere indentation can mean something, so only the ends of lines are free."""
+    """Prose may be rewrapped. Elsewhere indentation can mean something, so only line ends are free."""
     if b"\x00" in content:
         return content
     if PurePath(name).suffix.lower() in _PROSE:

@@ -1,4 +1,4 @@
-"""Whether a deed is one that a statement forbids. It goes by words, so that it is cheap and can be checked."""
+"""Whether a deed is one that a statement forbids. It goes by words, which is cheap and can be checked."""
 
 import re
 import unicodedata
@@ -9,7 +9,8 @@ from zhongshu.state.actions import Action
 _CLAUSE = re.compile(r"[.,;!?](?:\s|$)|[;!?。]|,(?!\d)|\b(?:but|because)\b|但是|因为")
 _FORBIDS = re.compile(
     r"\b(?:never|no(?:body|t| one| longer| more)?|cannot|avoid|stop|forbidden|banned|prohibited)\b|n't\b"
-    r"|不(?:要|得|准|许|能|再|可以|允许)?(?![过错少同断仅])|(?<![特分区级性类告个])别(?![人的名处])|禁止|严禁|停止|请勿"
+    r"|不(?:要|得|准|许|能|再|可以|允许)?(?![过错少同断仅])"
+    r"|(?<![特分区级性类告个])别(?![人的名处])|禁止|严禁|停止|请勿"
 )
 _EXCEPTION = re.compile(r"\b(?:without|unless|until|except)\b.*|除非.*")
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[a-z0-9]+")

@@ -31,7 +31,7 @@ class DriftArea(GroundsArea):
     def _register(self, name: str, content: bytes, path: str | None) -> Source:
         if not 0 < len(name) <= MAX_NAME or len(content) > MAX_SOURCE_BYTES:
             raise InputError(
-                f"a source takes a name of 1 to {MAX_NAME} characters, and at most {MAX_SOURCE_BYTES >> 20} MB"
+                f"a source takes a name of 1 to {MAX_NAME} characters, and up to {MAX_SOURCE_BYTES >> 20} MB"
             )
         return self._written(
             Source, self._order("source.register", name=name, path=path, **hashes(name, content))
@@ -41,7 +41,7 @@ class DriftArea(GroundsArea):
         return self._list(Source, None)
 
     def link_decision(self, decision: str, basis: str, *, asserted: bool = True) -> Decision:
-        """Say that a decision rests on something. A cycle is refused, and only the owner's link is asserted."""
+        """Say that a decision rests on something. Cycles are refused; only the owner's link is asserted."""
         subject, ground = self._get(Decision, decision).id, self.describe(basis).id
         return self._written(Decision, self._order("decision.link", subject, basis=ground, asserted=asserted))
 

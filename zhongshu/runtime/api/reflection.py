@@ -19,7 +19,7 @@ class ReflectionArea(GroundsArea):
         return self._list(Dissent, viewer)
 
     def answer_dissent(self, dissent: str, text: str, *, evidence: Sequence[str] = ()) -> Dissent:
-        """Argue back. Evidence, as ids or as something that can be checked, persuades; insistence does not."""
+        """Argue back. Evidence, as ids or in checkable words, persuades; insistence does not."""
         if not 0 < len(text.strip()) <= MAX_STATEMENT or len(evidence) > MAX_BASIS:
             raise InputError(f"an answer takes 1 to {MAX_STATEMENT} characters, and at most {MAX_BASIS} ids")
         subject, cited = self._get(Dissent, dissent).id, [self.describe(one).id for one in evidence]
