@@ -76,7 +76,8 @@ def _evidence(job: Job, subject: Item | Decision, review: Review) -> Plan:
         return Plan()
     notes = {"process": review.finding.process_note, "result": review.finding.result_note}
     text = say(subject.language, "evidence", title=review.title, **notes)
-    evidence = job.case.new(Evidence, review.id, like=subject, person=person, text=text)
+    noted = {"kind": "review", "topic": "note", "value": review.id, "at": review.settled_at}
+    evidence = job.case.new(Evidence, review.id, like=subject, person=person, text=text, **noted)
     return Plan([evidence], [Link.between(evidence, "derived_from", review)])
 
 

@@ -18,9 +18,9 @@ _FILLER = frozenset(
     re.findall(
         r"\w+",
         "a an the we i you they our my your their us me it is are be been do does don doesn won will would "
-        "should shouldn must mustn may can shall to of on in at for with by from and or any anyone ever again "
+        "should shouldn must mustn may can shall to of on in at for with by from and or any anyone ever "
         "this that all now going allowed decided decision agreed rule please let s ll zhongshu assistant "
-        "directly automatically anymore like want prefer",
+        "again directly automatically anymore like want prefer",
     )
 ) | frozenset("我们你他她的了在给对向把都也就再一律以后今起从开始决定是请吧啊任何中枢直接喜欢想")
 _DEEDS = {

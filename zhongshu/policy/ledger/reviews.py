@@ -46,8 +46,13 @@ say = Phrasebook(
 )
 _WEAK = ("silent", "undated", "overruled", "ungrounded")
 _RESULTS: dict[str, Literal["good", "poor"]] = {
-    "on_time": "good", "delivered": "good", "holds": "good", "late": "poor", "drifted": "poor", "replaced": "poor",
-}  # fmt: skip
+    "on_time": "good",
+    "delivered": "good",
+    "holds": "good",
+    "late": "poor",
+    "drifted": "poor",
+    "replaced": "poor",
+}
 
 
 def of_concern(history: Sequence[Item], dissents: Sequence[Dissent]) -> Finding:
