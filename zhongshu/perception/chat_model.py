@@ -83,7 +83,8 @@ class ChatModel:
         def call() -> AIMessage:
             runnable: Runnable[Any, AIMessage] = model.bind_tools(tools) if tools else model
             if as_json and isinstance(self._given, str):
-                runnable = runnable.bind(response_format={"type": "json_object"})
+                # As a keyword it selects the client's parser, which raises on a reply that was cut off.
+                runnable = runnable.bind(extra_body={"response_format": {"type": "json_object"}})
             # "nostream" keeps these inner calls out of a host's token stream.
             return runnable.invoke(messages, {"tags": ["nostream"]})
 
