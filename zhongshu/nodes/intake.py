@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Iterable
 from datetime import datetime
 
-from zhongshu.memory_store import context, facts
+from zhongshu.memory_store import context, facts, people
 from zhongshu.memory_store.records import Tx
 from zhongshu.nodes.env import Env
 from zhongshu.policy import likeness, stamping
@@ -24,7 +24,7 @@ def accept(env: Env, fact: Fact, *, live: bool = True, replayed: bool = False) -
     with env.store.write(stamping.tenant_of(fact, env.principal, env.tenant)) as tx:
         tenant = env.stored_tenant(tx)
         stored = stamping.stamp(fact, env.principal, tenant, env.zone_for(tenant), live=live)
-        stored = stored.model_copy(update={"replayed": replayed})
+        stored = people.attributed(tx, tenant, stored.model_copy(update={"replayed": replayed}))
         facts.append(tx, stored)
     return stored
 
@@ -54,6 +54,8 @@ def accept_order(
 
 def case_of(env: Env, tx: Tx, fact: StoredFact) -> Case:
     tenant, order = env.tenant_in(tx), fact.order
+    if fact.sender_id:  # a namesake may have been judged since this Fact was stored
+        fact = people.as_now_known(tx, tenant, fact)
     message = Turn(id=fact.id, at=fact.at, channel=fact.channel, sender=fact.sender, text=fact.text)
     aliases = {name.casefold(): name for name in tenant.owners} | context.known_names(tx)
     case = Case(

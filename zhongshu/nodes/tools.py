@@ -12,7 +12,7 @@ from zhongshu.nodes import recall
 from zhongshu.nodes.action.requests import relay
 from zhongshu.nodes.env import Env, Job
 from zhongshu.perception.chat_model import run_within
-from zhongshu.policy import binding, messages
+from zhongshu.policy import binding, identity, messages
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.focus import is_overdue
 from zhongshu.policy.text import clip
@@ -85,8 +85,10 @@ def person(job: Job, args: PersonArgs) -> str:
     name = binding.resolve(job.case, args.name)
     state = job.tx.get(WorkState, WorkState.id_of(name))
     lines = [f"said {state.at:%a %Y-%m-%d}: {state.text}"] if state and _sees(job, state.audience) else []
-    said = [e for e in job.tx.find(Evidence, person=name, withdrawn=False) if _sees(job, e.audience)]
-    return "\n".join(lines + [f"once said: {e.text}" for e in said[-5:]]) or "nothing"
+    filed = identity.filed_as(job.case.tenant, job.case.aliases, name)
+    told = job.tx.find(Evidence, person=filed, kind="stated", withdrawn=False)
+    said = list(dict.fromkeys(e.text for e in told if _sees(job, e.audience)))
+    return "\n".join(lines + [f"once said: {text}" for text in said[-5:]]) or "nothing"
 
 
 def send_message(job: Job, args: MessageArgs) -> tuple[str, Plan]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from zhongshu.runtime.api.agenda import AgendaArea
+from zhongshu.runtime.api.attention import AttentionArea
 from zhongshu.runtime.api.facts import FactsArea
 from zhongshu.runtime.api.inbox import InboxArea
 from zhongshu.runtime.api.ledger import LedgerArea
@@ -33,13 +34,14 @@ class Zhongshu(
     AgendaArea,
     FactsArea,
     InboxArea,
+    AttentionArea,
+    OpinionsArea,
     MemoryArea,
     ProvenanceArea,
     SearchArea,
     PeopleArea,
     LedgerArea,
     PlansArea,
-    OpinionsArea,
     OwnershipArea,
     TenancyArea,
 ):

@@ -4,6 +4,7 @@ import typer
 
 from zhongshu.interfaces.cli import (
     agenda,
+    attention,
     chat,
     demo,
     facts,
@@ -31,6 +32,7 @@ for area in (
     agenda,
     chat,
     inbox,
+    attention,
     items,
     standing,
     memory,

@@ -4,7 +4,8 @@ import asyncio
 
 from zhongshu.policy import opinions
 from zhongshu.policy.audience import narrowest
-from zhongshu.runtime.api.base import Area
+from zhongshu.runtime.api.memory import MemoryArea
+from zhongshu.runtime.api.search import SearchArea
 from zhongshu.state.errors import InputError, ModelError, RefusedError
 from zhongshu.state.facts import MAX_TEXT
 from zhongshu.state.opinions import SecondOpinion
@@ -12,7 +13,7 @@ from zhongshu.state.opinions import SecondOpinion
 RECALLED = 8
 
 
-class OpinionsArea(Area):
+class OpinionsArea(MemoryArea, SearchArea):
     def second_opinion(self, text: str) -> SecondOpinion:
         """Ask with no memory, profile or history, then with memory, and offer the merged conclusion.
 
