@@ -12,6 +12,7 @@ from zhongshu.policy.quotes import Quotes, codes_in, may_paraphrase, phrases_of
 from zhongshu.policy.text import terms, without_vocative
 from zhongshu.state.actions import Action
 from zhongshu.state.facts import StoredFact
+from zhongshu.state.people import Observation
 from zhongshu.state.reading import ASSISTANT_NAMES
 from zhongshu.state.records import Record
 
@@ -42,6 +43,8 @@ class Copies:
 
     def _quotes_in(self, record: Record) -> Quotes:
         """Plain talk is sought only where it can have been copied: it may be a stock phrase of ours too."""
+        if isinstance(record, Observation) and record.topic != "note" and record.id not in self.scope.citing:
+            return Quotes(())  # people who want the same thing are described in the same stock words
         if not is_utterance(record):
             return self._anywhere
         if record.id in self.scope.citing or self.scope.lost.get(getattr(record, "item", "")):
