@@ -119,3 +119,13 @@ def test_exports_keep_peoples_words_as_text(cli, zs, spec, chain, decide):
     graph = cli("decision", "export", "--mermaid").stdout
     assert graph.startswith("flowchart BT")
     assert (graph.count("-->"), graph.count("|depends_on|"), "<b>" in graph) == (4, 3, False)
+
+
+def test_a_forgotten_basis_unsettles_the_whole_chain(zs, decide):
+    entry = zs.remember("The door code is 4471")
+    first = decide("Couriers let themselves in", basis=[entry.id])
+    second = decide("The front desk closes at five", basis=[first])
+    zs.forget(entry.id)
+    assert {decision.id for decision in zs.check_decisions().drifted} == {first, second}
+    [card] = reviews(zs)
+    assert "4471" not in card.summary + str(zs.decision_records())

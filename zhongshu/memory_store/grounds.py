@@ -40,7 +40,7 @@ def _among(table: sa.Table, *columns: str) -> sa.Select[Any]:
 def _records(tx: Tx, cls: type[Record], ids: tuple[str, ...]) -> Iterator[Described]:
     table, kind = RECORD_TABLES[cls], cls.KIND
     if label := _LABELS.get(cls):
-        for found, zone, audience, at, text in tx.run(_among(table, "created_at", label), ids=ids).all():
+        for found, zone, audience, at, text in links.tuples(tx, _among(table, "created_at", label), ids):
             yield {"id": found, "kind": kind, "text": text, "at": at.astimezone(zone_named(zone))}, audience
         return
     for row in tx.rows(table, id=ids).all():
@@ -50,9 +50,9 @@ def _records(tx: Tx, cls: type[Record], ids: tuple[str, ...]) -> Iterator[Descri
 
 def _facts(tx: Tx, ids: tuple[str, ...]) -> Iterator[Described]:
     reasons = {row.fact: row.body["reason"] for row in tx.rows(verdicts, fact=ids)}
-    for found, zone, audience, at, text, sender in tx.run(
-        _among(facts, "at", "text", "sender"), ids=ids
-    ).all():
+    for found, zone, audience, at, text, sender in links.tuples(
+        tx, _among(facts, "at", "text", "sender"), ids
+    ):
         said = {"id": found, "kind": "fact", "text": text, "at": at.astimezone(zone_named(zone))}
         yield said | {"sender": sender, "reason": reasons.get(found)}, audience
 

@@ -76,7 +76,7 @@ def reach(tx: Tx, start: str, towards: Towards, only: Relation | None = None) ->
         while frontier:
             level, frontier = frontier, {}
             for batch in batches(list(level)):
-                for behind, found, kind, relation, sure in tx.run(statement, ids=batch).all():
+                for behind, found, kind, relation, sure in tuples(tx, statement, batch):
                     if found in seen or (only and relation != only):
                         continue
                     step = Step(found, kind, level[behind] + 1, relation, asserted and sure, behind)
@@ -104,6 +104,11 @@ def walk(tx: Tx, start: str, towards: Towards) -> Iterator[tuple[int, Link]]:
 def batches(ids: Sequence[str]) -> Iterator[tuple[str, ...]]:
     """As many ids at a time as any database takes in one statement."""
     return (tuple(ids[offset : offset + BATCH]) for offset in range(0, len(ids), BATCH))
+
+
+def tuples(tx: Tx, statement: sa.Executable, ids: tuple[str, ...]) -> Sequence[Any]:
+    """Rows to be unpacked by position, which is several times faster than by name."""
+    return tx.run(statement, ids=ids).all()
 
 
 @cache

@@ -7,6 +7,7 @@ from zhongshu.nodes import recall
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.ledger import guard
 from zhongshu.nodes.ledger.staging import stage
+from zhongshu.nodes.person import guesses
 from zhongshu.policy import messages
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.ledger import dissent, prohibitions, wording
@@ -18,7 +19,7 @@ from zhongshu.state.errors import RefusedError
 from zhongshu.state.facts import Order
 from zhongshu.state.items import Item
 from zhongshu.state.ledger import Decision
-from zhongshu.state.people import Evidence
+from zhongshu.state.people import SPOKEN, Evidence, Hypothesis, Trait
 from zhongshu.state.records import Link
 from zhongshu.state.reflection import UNSETTLED, Dissent, Objection, Stance
 
@@ -64,7 +65,14 @@ def _against_profile(job: Job, item: Item, text: str) -> Objection | None:
     """Someone is asked to do what they have said that they do not. Their own promise is theirs to make."""
     if job.case.speaks_for(item.who):
         return None
-    for said in job.tx.find(Evidence, person=item.who, withdrawn=False):
+    person = guesses.filed_as(job, item.who)
+    spoken = job.tx.find(Evidence, person=person, kind=SPOKEN)
+    # Their own words, so that a guess is never quoted at anyone, and only while a guess on them stands.
+    standing = {
+        one for guess in job.tx.find(Hypothesis, person=person, state="guess") for one in guess.support
+    }
+    traits = job.tx.find(Trait, person=person, active=True)
+    for said in (*traits, *(evidence for evidence in spoken if evidence.id in standing)):
         if may_see(job.case.tenant, item.audience, said.audience) and prohibitions.forbids(said.text, text):
             words = say(job.case.language, "profile", person=item.who, words=clip(said.text, 120))
             return Objection(kind="preference", cause="profile", text=words, against=said.id)

@@ -121,8 +121,8 @@ def _carried_over(job: Job, plan: Plan, decision: Decision) -> Iterator[Link]:
     for step in links.reach(job.tx, decision.id, "target", "depends_on"):
         held = job.tx.get(Decision, step.id) if step.depth == 1 and step.asserted else None
         while held and (successor := present(plan, held).superseded_by) and successor not in above:
-            ends = {"source": decision.id, "source_kind": Decision.KIND, "target_kind": Decision.KIND}
-            yield Link(**ends, relation="depends_on", target=successor)
+            kinds = {"source_kind": Decision.KIND, "target_kind": Decision.KIND}
+            yield Link(source=decision.id, relation="depends_on", target=successor, asserted=True, **kinds)
             held = job.tx.get(Decision, successor)
 
 

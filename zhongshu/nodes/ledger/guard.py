@@ -22,9 +22,14 @@ def broken_by(job: Job, deed: str) -> list[Decision]:
     ]
 
 
+def forbids_call(job: Job, tool: str, args: str) -> bool:
+    """For a low-risk tool, which would otherwise run at once."""
+    return bool(broken_by(job, prohibitions.deed("tool", tool, args, job.case.now)))
+
+
 def hold_breaches(job: Job, plan: Plan) -> Plan:
     for action in [r for r in plan.records if isinstance(r, Action) and _is_outward(job, r)]:
-        broken = broken_by(job, prohibitions.deed_of(action))
+        broken = broken_by(job, prohibitions.deed(action.type, action.to, action.text, action.at))
         if action.type == "relay":
             broken += [d for d in reading.contradicted(job, action.text, action.audience) if d not in broken]
         if broken:

@@ -73,7 +73,7 @@ def _drafted(job: Job, proposal: Proposal, key: object) -> tuple[Decision, Decis
             "supersedes": None if proposal.amends else target.id,
         }
     grounds = [links.ground(job.tx, basis)[1] for basis in proposal.basis]
-    audience = narrowest(case.tenant, [case.fact.audience, target and target.audience, *grounds])
+    audience = narrowest(case.tenant, [case.fact.audience, target.audience if target else None, *grounds])
     if audience == ():
         raise RefusedError("nobody may see all of its basis, so nobody could read the decision")
     statement = wording.rule(case.language, proposal.rule) if proposal.rule else proposal.text

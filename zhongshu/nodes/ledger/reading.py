@@ -3,14 +3,16 @@
 from zhongshu.memory_store import ledger, links
 from zhongshu.memory_store.records import Tx
 from zhongshu.nodes import indexing
-from zhongshu.nodes.env import Job
+from zhongshu.nodes.env import Env, Job
 from zhongshu.policy import statements
 from zhongshu.policy.audience import may_see
 from zhongshu.state.base import Audience
+from zhongshu.state.facts import StoredFact
 from zhongshu.state.ledger import STANDING, Decision
 from zhongshu.state.records import Link
 
 NEAREST = 30
+IN_A_PROMPT = 4
 Likened = list[tuple[Decision, statements.Likeness]]
 
 
@@ -30,6 +32,20 @@ def likened(job: Job, text: str, audience: Audience) -> Likened:
 def claims(job: Job, text: str) -> bool:
     """Whether the words restate or contradict a decision that is proposed or binding."""
     return bool(likened(job, text, job.case.fact.audience))
+
+
+def bearing_on(env: Env, tx: Tx, fact: StoredFact) -> list[Decision]:
+    """The binding decisions that a chat model should know before it acts on a request."""
+    if ledger.is_empty(tx):
+        return []
+    from zhongshu.policy.relevance import RELEVANT
+
+    near = indexing.nearest(env, tx, Decision.KIND, fact.text, IN_A_PROMPT)
+    found = tx.find(Decision, id=tuple(match.id for match in near if match.relevance >= RELEVANT))
+    # A decision is never read without its amendments, nor an amendment without it.
+    roots = tuple(decision.amends or decision.id for decision in found)
+    whole = tx.find(Decision, id=roots) + tx.find(Decision, amends=roots)
+    return [d for d in whole if d.binds and may_see(env.tenant_in(tx), fact.audience, d.audience)]
 
 
 def contradicted(job: Job, text: str, audience: Audience) -> list[Decision]:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from zhongshu.memory_store import journal, ledger
 from zhongshu.nodes import routines
 from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.nodes.person import guesses
 from zhongshu.policy import messages
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.ledger import reviews
@@ -72,12 +73,16 @@ def _findings(job: Job, since: datetime) -> Iterator[tuple[Item | Decision, Find
 def _evidence(job: Job, subject: Item | Decision, review: Review) -> Plan:
     """What happened, in plain words, about someone on the team. It makes no label by itself."""
     name = subject.who if isinstance(subject, Item) else subject.author
-    if (person := job.case.aliases.get(name.casefold())) is None:
+    if name.casefold() not in job.case.aliases:
         return Plan()
+    person = guesses.filed_as(job, name)
     notes = {"process": review.finding.process_note, "result": review.finding.result_note}
     text = say(subject.language, "evidence", title=review.title, **notes)
     noted = {"kind": "review", "topic": "note", "value": review.id, "at": review.settled_at}
-    evidence = job.case.new(Evidence, review.id, like=subject, person=person, text=text, **noted)
+    audience = guesses.confidential(job, person, subject.audience)
+    evidence = job.case.new(
+        Evidence, review.id, like=subject, person=person, text=text, audience=audience, **noted
+    )
     return Plan([evidence], [Link.between(evidence, "derived_from", review)])
 
 

@@ -7,7 +7,7 @@ from zhongshu.memory_store import ledger, links
 from zhongshu.nodes import routines
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.ledger import drift, reading
-from zhongshu.nodes.ledger.staging import present
+from zhongshu.nodes.ledger.staging import present, stage
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.ledger.drift import MAX_SOURCE_BYTES, hashes
 from zhongshu.state.actions import Approval
@@ -82,7 +82,11 @@ def sweep(job: Job, order: Order) -> Plan:
         drift.flag(job, plan, entry, "outdated")
     unresolved = job.tx.find(Approval, verb=drift.VERB, state=("waiting", "rejected", "answered", "lapsed"))
     asked = {named for card in unresolved for named in card.payload["decisions"]}
-    drift.ask(job, plan, None, (d for d in binding if d.flag and d.id not in asked and present(plan, d) is d))
+    unasked = [d for d in binding if d.flag and d.id not in asked and present(plan, d) is d]
+    # Erasure flags only what cited the thing erased. The rest of the chain is as unsettled.
+    beyond = {d.id: (d, first.flag) for first in unasked for d in reading.dependants(job.tx, first.id)}
+    unasked += [stage(job, plan, d, flag=flag) for d, flag in beyond.values() if not present(plan, d).flag]
+    drift.ask(job, plan, None, unasked)
     if job.case.fact.kind == "timer":
         again = job.case.now + SWEEP_EVERY if any(decision.basis for decision in binding) else None
         plan += routines.fired(job, order, again)[1]

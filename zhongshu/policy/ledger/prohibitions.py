@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from datetime import datetime
 from functools import lru_cache
 
-from zhongshu.state.actions import Action
+from zhongshu.state.actions import ActionType
 
 _CLAUSE = re.compile(r"[.,;!?](?:\s|$)|[;!?。]|,(?!\d)|\b(?:but|because)\b|但是|因为")
 _FORBIDS = re.compile(
@@ -56,17 +57,17 @@ def _forbidden(statement: str) -> tuple[frozenset[str], ...]:
 
 
 @lru_cache(maxsize=1)
-def _done(deed: str) -> frozenset[str]:
-    return _words(" ".join(clause for clause in clauses(deed) if not is_negated(clause)))
+def _done(act: str) -> frozenset[str]:
+    return _words(" ".join(clause for clause in clauses(act) if not is_negated(clause)))
 
 
-def forbids(statement: str, deed: str) -> bool:
-    """The deed must hold all the words of a ban, or four in five of a long one."""
-    return any(len(words & _done(deed)) >= 0.8 * len(words) for words in _forbidden(statement))
+def forbids(statement: str, act: str) -> bool:
+    """The act must hold all the words of a ban, or four in five of a long one."""
+    return any(len(words & _done(act)) >= 0.8 * len(words) for words in _forbidden(statement))
 
 
-def deed_of(action: Action) -> str:
+def deed(kind: ActionType, to: str, text: str, at: datetime) -> str:
     """An action in the words that a ban on it might use."""
-    day = action.at.weekday()
+    day = at.weekday()
     when = f"{_WEEKDAYS[day]} 周{'一二三四五六日'[day]}" + (" weekend 周末" if day > 4 else "")
-    return f"{_DEEDS[action.type]} {action.to} {when}. {action.text}"
+    return f"{_DEEDS[kind]} {to} {when}. {text}"

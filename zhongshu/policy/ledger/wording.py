@@ -40,7 +40,7 @@ say = Phrasebook(
         "superseded": ("{what} was superseded", "{what} 已被取代"),
         "dropped": ("{what} was not adopted", "{what} 未被采纳"),
         "drift": (
-            "{cause}. Do these decisions still hold? {decisions}. Approve if so, or else change them.",
+            "Drift: {cause}. Do these decisions still hold? {decisions}. Approve if so, or else change them.",
             "{cause}。这些决策还成立吗？{decisions}。成立请批准，否则请修订或取代。",
         ),
         "breaks": ("It goes against {others}.", "这违反了 {others}。"),

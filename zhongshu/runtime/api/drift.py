@@ -1,6 +1,7 @@
 """What decisions rest on: sources, links, drift, and the ledger's exports."""
 
 from pathlib import Path
+from typing import Any
 
 from zhongshu.memory_store import links
 from zhongshu.policy.ledger import exports
@@ -33,9 +34,8 @@ class DriftArea(GroundsArea):
             raise InputError(
                 f"a source takes a name of 1 to {MAX_NAME} characters, and up to {MAX_SOURCE_BYTES >> 20} MB"
             )
-        return self._written(
-            Source, self._order("source.register", name=name, path=path, **hashes(name, content))
-        )
+        seen: dict[str, Any] = {"name": name, "path": path, **hashes(name, content)}
+        return self._written(Source, self._order("source.register", **seen))
 
     def sources(self) -> list[Source]:
         return self._list(Source, None)
