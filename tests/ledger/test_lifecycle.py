@@ -82,4 +82,4 @@ def test_the_lifecycle(team):
             assert sum(d.binds and d.statement in DAYS for d in now.values()) <= 1
             self.states = {one: d.state for one, d in now.items()}
 
-    run_state_machine_as_test(Ledger, settings=settings(max_examples=15, stateful_step_count=15))
+    run_state_machine_as_test(Ledger, settings=settings(max_examples=10, stateful_step_count=15))

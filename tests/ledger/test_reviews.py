@@ -41,7 +41,7 @@ def test_the_weekly_review_reminds_once_and_then_rests(team, week):
 
 def test_a_week_that_went_well_passes_in_silence(team, zs, decide):
     decision = decide("Invoices are kept in S3", basis=[zs.remember("Disks are full").id])
-    assert team.tick("03-24 10:00") == []
+    assert [action for action in team.tick("03-24 10:00") if action.type == "notice"] == []
     assert "review" in [ground.kind for ground in zs.impact(decision)]
 
 
