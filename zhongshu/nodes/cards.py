@@ -1,6 +1,7 @@
 """What every kind of card shares: one answer wins, and a stale one is refused."""
 
 from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.policy.text import yes_or_no
 from zhongshu.state.actions import Action, Answer, Approval
 from zhongshu.state.cases import Plan
 from zhongshu.state.errors import RefusedError
@@ -26,6 +27,14 @@ def settle(job: Job, order: Order) -> tuple[Approval, Answer, Plan]:
         raise RefusedError("an edit or a response needs some text")
     state = _STATES[answer.type]
     return card, answer, Plan([job.case.revise(card, state=state)], reasons=[f"the owner {state} {card.id}"])
+
+
+def says_yes(card: Approval, given: Answer) -> bool:
+    """The answer to a card that takes only yes or no."""
+    yes = yes_or_no(given.text or "") if given.type in ("respond", "edit") else given.type == "approve"
+    if yes is None:
+        raise RefusedError(f"{card.id} takes yes or no: {card.summary}")
+    return yes
 
 
 def withdraw(job: Job, card: Approval, note: str, state: str = "withdrawn") -> Plan:

@@ -7,7 +7,6 @@ from zhongshu.nodes import cards
 from zhongshu.nodes.concern.tracking import close_item
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.policy import binding, items
-from zhongshu.policy.text import yes_or_no
 from zhongshu.state.cases import Plan
 from zhongshu.state.errors import RefusedError
 from zhongshu.state.facts import Order
@@ -69,10 +68,7 @@ def pin(job: Job, order: Order) -> Plan:
 def answer(job: Job, order: Order) -> Plan:
     """The owner's yes or no to "is it done?", "drop it?" or "move it?"."""
     card, given, plan = cards.settle(job, order)
-    yes = yes_or_no(given.text or "") if given.type in ("respond", "edit") else given.type == "approve"
-    if yes is None:
-        raise RefusedError(f"{card.id} takes yes or no: {card.summary}")
-    if not yes:
+    if not cards.says_yes(card, given):
         return plan
     item, doubt = _open_item(job, card.item or ""), card.payload["doubt"]
     moved = Order(verb="item.reschedule", subject=item.id, args=card.payload)

@@ -7,7 +7,6 @@ from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.person import guesses
 from zhongshu.policy import hypotheses, manners, wishes
 from zhongshu.policy.audience import may_see
-from zhongshu.policy.text import yes_or_no
 from zhongshu.state.cases import Plan
 from zhongshu.state.errors import RefusedError
 from zhongshu.state.facts import Order
@@ -106,10 +105,7 @@ def _confirmed(job: Job, guess: Hypothesis) -> Plan:
 
 def answer(job: Job, order: Order) -> Plan:
     card, given, plan = cards.settle(job, order)
-    yes = yes_or_no(given.text or "") if given.type in ("respond", "edit") else given.type == "approve"
-    if yes is None:
-        raise RefusedError(f"{card.id} takes yes or no; to change the words, correct {card.subject}")
-    if not yes:
+    if not cards.says_yes(card, given):
         return plan
     subject = _subject(job, card.subject or "")
     if isinstance(subject, Hypothesis):
