@@ -1,7 +1,7 @@
 """Firing timers: by the clock, or by the times of the Facts in a replay."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -24,20 +24,37 @@ log = logging.getLogger("zhongshu")
 
 
 def tick(engine: Engine, only: str | None = None) -> Iterator[Event]:
-    """Judge what a crash left stored, fire every timer that is due, and deliver."""
-    with engine.env.store.read(only or "") as tx:
-        unjudged = facts.unjudged(tx, every_tenant=only is None)
-        due = [only] if only else timers.tenants_due(tx, engine.env.clock())
-    for tenant in dict.fromkeys([*(tenant for tenant, _ in unjudged), *due]):
-        left = [fact_id for owner, fact_id in unjudged if owner == tenant]
-        round_ = Round(engine, tenant)
-        yield from with_actions(round_, _recovered(round_, left), fire(round_), drain(round_))
-    if unjudged or due:
+    """Judge what is stored but not judged, fire every timer that is due, and deliver."""
+    tenants = [tenant for tenant in tenants_with_work(engine) if only in (None, tenant)]
+    for tenant in tenants:
+        yield from work(engine, tenant)
+    tidy(engine, threads_too=bool(tenants))
+
+
+def tidy(engine: Engine, *, threads_too: bool = True) -> None:
+    if threads_too:
         engine.threads.sweep()
     purge(engine)
 
 
-def _recovered(round_: Round, fact_ids: Iterable[str]) -> Iterator[Verdict]:
+def tenants_with_work(engine: Engine) -> list[str]:
+    with engine.env.store.read("") as tx:
+        unjudged = (tenant for tenant, _ in facts.unjudged(tx, every_tenant=True))
+        return list(dict.fromkeys([*unjudged, *timers.tenants_due(tx, engine.env.clock())]))
+
+
+def work(engine: Engine, tenant: str, *, timers_too: Callable[[], bool] = lambda: True) -> Iterator[Event]:
+    """One tenant's turn. Its stored Facts come first, in order, as they may settle what a timer is about."""
+    round_ = Round(engine, tenant)
+    with engine.env.store.read(tenant) as tx:
+        # Asked before the Facts are listed, so that none stored while catching up is passed over.
+        caught_up = timers_too()
+        stored = [fact_id for _, fact_id in facts.unjudged(tx)]
+    later = (fire(round_), drain(round_)) if caught_up else ()
+    yield from with_actions(round_, _judged(round_, stored), *later)
+
+
+def _judged(round_: Round, fact_ids: Iterable[str]) -> Iterator[Verdict]:
     for fact_id in fact_ids:
         with _survived(fact_id):
             verdict = round_.engine.judge_stored(round_.tenant, fact_id)

@@ -47,6 +47,8 @@ class Engine:
         self._model, self._reader = model, reader
         self._loading = threading.RLock()
         self._locks: dict[str, threading.RLock] = defaultdict(threading.RLock)
+        self.stirred = threading.Event()
+        """Set when there is new work, so that a Pump need not wait for its next poll."""
         self._threads: Threads | None = None
         self.minilm = self._once(self._encoder)
         zone = settings.tz or system_zone()

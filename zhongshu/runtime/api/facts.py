@@ -35,6 +35,12 @@ class FactsArea(Area):
     async def aingest(self, fact: FactLike) -> Verdict:
         return await asyncio.to_thread(self.ingest, fact)
 
+    def submit(self, fact: FactLike) -> StoredFact:
+        """Store a Fact and return at once. A server, a worker or the next `tick` judges it."""
+        stored = intake.accept(self.env, parse_fact(fact))
+        self.engine.stirred.set()
+        return stored
+
     def _ingest(self, fact: Fact, given: Perception | None) -> Verdict:
         tenant = stamping.tenant_of(fact, self.env.principal, self.env.tenant)
         verdict = self.engine.judge(tenant, partial(intake.accept, self.env, fact), given)
