@@ -8,6 +8,7 @@ from langchain_core.messages import AnyMessage, HumanMessage, SystemMessage, Too
 from zhongshu.memory_store import workspace
 from zhongshu.nodes import intake, tools
 from zhongshu.nodes.env import Env, Job
+from zhongshu.nodes.ledger.reading import bearing_on
 from zhongshu.policy.text import clip
 from zhongshu.state.cases import Case
 from zhongshu.state.errors import ModelError
@@ -68,11 +69,13 @@ def _react(env: Env, case: Case, state: State) -> State:
 def _opening(env: Env, case: Case) -> list[AnyMessage]:
     with env.store.read(case.fact.tenant) as tx:
         summary = workspace.load(tx) or workspace.derive(tx)
+        decided = bearing_on(env, tx, case.fact)
     fact = case.fact
     lines = [
         f"PEOPLE: {', '.join(case.scene.people[:40])}",
         f"SOME OF THE {summary.open_items} OPEN ITEMS:",
         *summary.working_summary[:5],
+        *(f"BINDING DECISION: {clip(decision.statement, 300)}" for decision in decided),
         "EARLIER:",
         *(f"{turn.sender}: {clip(turn.text, 150)}" for turn in case.scene.turns[-5:]),
         f"REQUEST from {fact.sender}: {fact.text}",

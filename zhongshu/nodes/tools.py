@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from zhongshu.nodes import recall
 from zhongshu.nodes.action.requests import relay
 from zhongshu.nodes.env import Env, Job
+from zhongshu.nodes.ledger import guard
 from zhongshu.perception.chat_model import run_within
 from zhongshu.policy import binding, identity, messages
 from zhongshu.policy.audience import may_see
@@ -139,8 +140,8 @@ def call(job: Job, name: str, args: dict[str, Any], seconds: float) -> tuple[str
 
 def _call_host(job: Job, host: HostTool, args: dict[str, Any], seconds: float) -> tuple[str, Plan]:
     fact = job.case.fact
-    if host.risk == "high":
-        shown = json.dumps(args, ensure_ascii=False)
+    shown = json.dumps(args, ensure_ascii=False)
+    if host.risk == "high" or guard.forbids_call(job, host.tool.name, shown):
         asked: dict[str, Any] = {
             "args": args,
             "asker": fact.sender,
