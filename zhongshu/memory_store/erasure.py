@@ -51,10 +51,10 @@ def oldest_talk(tx: Tx, after: datetime) -> datetime | None:
     return tx.run(oldest).scalar()
 
 
-def said_by(tx: Tx, names: Collection[str], sender_id: str | None) -> list[str]:
+def said_by(tx: Tx, names: Collection[str], accounts: Collection[str]) -> list[str]:
     """Names are compared here, case-folded, as the databases fold case differently."""
     rows = tx.run(sa.select(*facts.c["id", "sender", "sender_id"]).where(where(facts)))
-    return [row.id for row in rows if row.sender.casefold() in names or row.sender_id == (sender_id or "")]
+    return [row.id for row in rows if row.sender.casefold() in names or row.sender_id in accounts]
 
 
 def mentioning(tx: Tx, table: sa.Table, test: Callable[[str], object]) -> list[sa.Row[Any]]:

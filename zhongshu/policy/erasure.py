@@ -20,24 +20,13 @@ _DERIVED = re.compile(r"(f_[a-z2-7]{12})\.[a-z2-7]{6}")
 
 # A field is taken for words unless it is named here, so that a new field is erased by default.
 NAMES = frozenset(
-    {"who", "asker", "delegated_by", "to", "person", "name", "aliases", "audience", "sender_id"}
-    | {"author", "signer", "decided_by"}
+    {"who", "asker", "delegated_by", "to", "person", "name", "aliases", "audience", "channel"}
+    | {"author", "signer", "decided_by", "manager", "sender_id", "sender_ids"}
 )
 _STRUCTURE = frozenset(
-    {"id", "tenant", "source", "zone", "fact", "verb", "subject", "item", "origin", "rule", "basis"}
-    | {
-        "type",
-        "state",
-        "status",
-        "act",
-        "scope",
-        "reader",
-        "doubt",
-        "due",
-        "until",
-        "content_hash",
-        "wording_hash",
-    }
+    {"id", "tenant", "source", "zone", "fact", "verb", "subject", "item", "origin", "rule", "basis", "step"}
+    | {"type", "state", "status", "act", "scope", "reader", "doubt", "due", "until", "blocking"}
+    | {"asked", "content_hash", "wording_hash"}
 )
 _REMARKS = frozenset({"flag", "warning", "note", "result"})
 """Zhongshu's remarks on a record. They may quote, but writing one makes no Fact its source."""
@@ -77,7 +66,7 @@ def is_utterance(record: Record) -> bool:
 
 
 def is_confirmed(record: Record) -> bool:
-    return record.KIND in ("entry", "decision") and getattr(record, "state", None) != "proposed"
+    return record.KIND in ("entry", "decision", "trait") and getattr(record, "state", None) != "proposed"
 
 
 def reworded(
@@ -95,10 +84,10 @@ def reworded(
         if isinstance(part, dict):
             return {name: visit(member, key if key in _FREE_KEYS else name) for name, member in part.items()}
         if isinstance(part, list | tuple):
-            return type(part)(visit(member, key) for member in part)
+            return getattr(part, "_make", type(part))(visit(member, key) for member in part)
         if not isinstance(part, str) or key in _STRUCTURE or key in skip or ID.fullmatch(part):
             return part
-        return unnamed(part) if key in NAMES or key == "channel" else change(part)
+        return unnamed(part) if key in NAMES else change(part)
 
     result: T = visit(value, "")
     return result
@@ -121,6 +110,11 @@ def words(value: object) -> set[str]:
 
     reworded(value, note, skip=_REMARKS)
     return found - {"", MARK}
+
+
+def bare_label(record: Record) -> str:
+    """What its label would be with every word gone."""
+    return reworded(record, lambda text: text and MARK).label
 
 
 def strings(value: object) -> Iterator[str]:

@@ -7,7 +7,7 @@ from zhongshu.memory_store.columns import RECORD_TABLES
 from zhongshu.memory_store.records import record_from
 from zhongshu.memory_store.tables import core
 from zhongshu.nodes.erasure.scope import Scope
-from zhongshu.policy.erasure import ID, is_utterance, reworded, strings, words
+from zhongshu.policy.erasure import ID, bare_label, is_utterance, outlives_its_words, reworded, strings, words
 from zhongshu.policy.quotes import Quotes, codes_in, may_paraphrase, phrases_of
 from zhongshu.policy.text import terms, without_vocative
 from zhongshu.state.actions import Action
@@ -67,14 +67,20 @@ class Copies:
         for row in erasure.mentioning(tx, core.changes, suspect):
             if record := tx.any_record(row.record):
                 self.records[record.id] = record
-        orders = self._sort_facts([facts.fact_from(r) for r in erasure.mentioning(tx, core.facts, suspect)])
+        found = [facts.fact_from(row) for row in erasure.mentioning(tx, core.facts, suspect)]
+        self._sort_facts(found)
         held = self._held_elsewhere()
         self._anywhere = Quotes(stored - held)
         self._in_own_words = Quotes((stored - held) | scope.names)
         self._in_replies = Quotes(((talk | stored) - held) | scope.names)
         self._take_actions({term for text in said | noted for term in terms(text)})
-        for fact in orders:
-            self.orders[fact.id] = reworded(fact.data, self._in_own_words.scrub, names)
+        for record in self.records.values():
+            emptied = record.label != self.cleaned(record).label == bare_label(record)
+            if emptied and not outlives_its_words(record):
+                scope.take_record(record)
+        for fact in (fact for fact in found if fact.order):
+            scrub = str if fact.id in self.kept else self._in_own_words.scrub
+            self.orders[fact.id] = reworded(fact.data, scrub, names)
         for row in erasure.mentioning(tx, core.verdicts, suspect):
             self.verdicts[row.fact] = reworded(row.body, self._in_own_words.scrub, names)
         self._take_orders_about_erased()
@@ -92,20 +98,15 @@ class Copies:
             (sent if isinstance(record, Action) else noted).update(telling | codes_in(texts))
         return said, noted, sent
 
-    def _sort_facts(self, found: list[StoredFact]) -> list[StoredFact]:
-        """Keep other people's words, take the assistant's own echoes, and return the orders to scrub."""
-        orders = []
+    def _sort_facts(self, found: list[StoredFact]) -> None:
+        """Keep what people said of their own accord, and take the assistant's echoes."""
         for fact in found:
-            if fact.id in self.scope.facts:
+            if fact.id in self.scope.facts or not self._linked.found(_text_of(fact)):
                 continue
-            if fact.order and not self._stands_alone(fact):
-                orders.append(fact)
-            elif fact.sender.casefold() in ASSISTANT_NAMES and not fact.order:
-                if self._linked.found(fact.text):
-                    self.scope.take_fact(fact.id)
-            elif self._linked.found(_text_of(fact)):
+            if not fact.order and fact.sender.casefold() in ASSISTANT_NAMES:
+                self.scope.take_fact(fact.id)
+            elif not fact.order or self._stands_alone(fact):
                 self.kept[fact.id] = fact
-        return orders
 
     def _stands_alone(self, fact: StoredFact) -> bool:
         """Whether a typed order worded something that has nothing to do with what is erased."""
@@ -138,8 +139,12 @@ class Copies:
                     self.resent.append(cleaned)
         for reply in self._tx.find(Action, type="reply"):
             request, verdict = facts.get(self._tx, reply.source), verdicts.get(self._tx, reply.source)
-            by_model = request and verdict and verdict.tokens
-            if request and by_model and may_paraphrase(reply.text, request.text, erased_terms):
+            if (
+                request
+                and verdict
+                and verdict.tokens
+                and may_paraphrase(reply.text, request.text, erased_terms)
+            ):
                 scope.take_record(reply)
 
     def _take_orders_about_erased(self) -> None:

@@ -7,9 +7,10 @@ from zhongshu.memory_store import erasure, facts, journal
 from zhongshu.memory_store.columns import RECORD_TABLES
 from zhongshu.memory_store.records import Tx
 from zhongshu.memory_store.tables.core import links
-from zhongshu.policy.erasure import MARK, is_utterance, outlives_its_words, reworded, words
+from zhongshu.policy.erasure import MARK, bare_label, is_utterance, outlives_its_words, reworded, words
 from zhongshu.state.actions import Action, Approval
 from zhongshu.state.facts import StoredFact
+from zhongshu.state.gaps import Need, Topic
 from zhongshu.state.people import Person
 from zhongshu.state.records import Record
 
@@ -54,8 +55,11 @@ class Scope:
                 self.take_record(resting)
         for card in self.tx.find(Approval, state="waiting", subject=record.id):
             self.records[card.id] = card
-        writers = [fact_id for fact_id, texts in written.items() if texts]
-        for fact in self._facts(writers if not is_utterance(record) else []):
+        for need in self._needs_of(record):
+            self.take_record(need)
+        # A person is no wording: the list that gave their title gave everyone else's too.
+        is_wording = not is_utterance(record) and bare_label(record) != record.label
+        for fact in self._facts([fact_id for fact_id, texts in written.items() if texts and is_wording]):
             if fact.kind in _TYPED:
                 self.take_fact(fact.id)
         for fact in self._facts(list(written) if isinstance(record, Approval) else []):
@@ -81,13 +85,15 @@ class Scope:
         """All that they said, all that is held about them, and all that is addressed to them."""
         self.names = {name, *((person.name, *person.aliases) if person else ())}
         folded = {name.casefold() for name in self.names}
-        for fact_id in erasure.said_by(self.tx, folded, person and person.sender_id):
-            self.take_fact(fact_id)
         for cls in RECORD_TABLES:
             for field in cls.model_fields.keys() & {"person", "name", "to"}:
                 for record in self.tx.find(cls):
                     if str(getattr(record, field)).casefold() in folded:
                         self.take_record(record)
+        accounts = {str(held) for r in self.records.values() if (held := getattr(r, "sender_id", None))}
+        self.names |= accounts
+        for fact_id in erasure.said_by(self.tx, folded, accounts):
+            self.take_fact(fact_id)
 
     def blanked(self, record: Record, otherwise: Callable[[str], str] = str) -> Record:
         lost, names = self.lost.get(record.id, set()), {name.casefold() for name in self.names}
@@ -95,7 +101,8 @@ class Scope:
 
     def _lose(self, record: Record, texts: set[str]) -> None:
         self.citing[record.id] = record
-        if texts and not self.spares(record):
+        shared = any(need.source not in self.facts for need in self._needs_of(record))
+        if texts and not (shared or self.spares(record)):
             self.lost[record.id] |= texts
             emptied = reworded(record, lambda text: MARK if text in texts else text).label != record.label
             if emptied and not outlives_its_words(record):
@@ -114,6 +121,10 @@ class Scope:
             if record := self.tx.any_record(link.source):
                 self.citing[record.id] = record
                 yield record
+
+    def _needs_of(self, record: Record) -> list[Need]:
+        """A topic is worded by the first plan to need it, and then serves every other."""
+        return self.tx.find(Need, topic=record.id) if isinstance(record, Topic) else []
 
     def _facts(self, ids: list[str]) -> list[StoredFact]:
         return [fact for fact_id in ids if (fact := facts.get(self.tx, fact_id))]
