@@ -8,16 +8,22 @@ import sqlalchemy as sa
 
 from zhongshu.memory_store.columns import RECORD_TABLES, metadata
 from zhongshu.memory_store.records import Tx, where
-from zhongshu.memory_store.tables import core, search
+from zhongshu.memory_store.tables import core, people, search
 from zhongshu.memory_store.tables.core import changes, facts, links, outbox, pending, verdicts
 from zhongshu.memory_store.tables.erasure import purges, tombstones
-from zhongshu.policy.erasure import strings, textless, without_ids
+from zhongshu.policy.erasure import ID, strings, textless, without_ids
 from zhongshu.state.facts import INTERNAL_KINDS
 from zhongshu.state.records import Record
 
 OF_FACT = {verdicts: ("fact",), core.signals: ("fact",), pending: ("fact",), links: ("source", "target")}
 """The rows that go with a Fact, and the columns that name it."""
-OF_RECORD = {changes: ("record",), core.timers: ("subject",), links: ("source", "target")}
+OF_RECORD = {
+    changes: ("record",),
+    links: ("source", "target"),
+    core.timers: ("subject",),
+    people.mentions: ("subject",),
+    people.interruptions: ("card",),
+}
 REBUILT = {core.workspaces, purges, search.heads, search.documents}
 """Tables that hold nothing of their own."""
 # Their ids come round again when a tenant starts afresh, and no source can bring one back.
@@ -58,8 +64,16 @@ def said_by(tx: Tx, names: Collection[str], accounts: Collection[str]) -> list[s
 
 
 def mentioning(tx: Tx, table: sa.Table, test: Callable[[str], object]) -> list[sa.Row[Any]]:
-    """The rows whose strings, joined, pass the test."""
-    return [row for row in tx.rows(table) if test("\n".join(strings(tuple(row))))]
+    """The rows whose strings, joined, pass the test. Few do, so they are first tried undecoded."""
+    keys = [column for column in table.primary_key if column.name != "tenant"]
+    texts = (sa.cast(c, sa.Text) for c in table.c if isinstance(c.type, sa.Text | sa.JSON))
+    found = []
+    for row in tx.run(sa.select(*keys, *texts).where(where(table))):
+        raw = "\n".join(filter(None, row[len(keys) :]))
+        if "\\" in raw or test(raw):  # JSON's escapes may hide a match
+            found.append({key.name: value for key, value in zip(keys, row, strict=False)})
+    rows = (row for key in found for row in tx.rows(table, **key))
+    return [row for row in rows if test("\n".join(strings(tuple(row))))]
 
 
 def remove_fact(tx: Tx, fact_id: str) -> None:
@@ -86,7 +100,7 @@ def remove_tenant(tx: Tx) -> None:
 def rename(tx: Tx, renamed: dict[str, str]) -> None:
     """Replace ids wherever they are still mentioned."""
     for table in _tenant_tables():
-        for row in mentioning(tx, table, lambda text: without_ids(text, renamed) != text):
+        for row in mentioning(tx, table, lambda text: renamed.keys() & ID.findall(text)):
             key = {column.name: row._mapping[column] for column in table.primary_key}
             key.pop("tenant", None)
             tx.update(table, without_ids(row._asdict(), renamed), **key)

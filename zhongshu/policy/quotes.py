@@ -44,7 +44,9 @@ class Quotes:
         for phrase in phrases:
             self._by_key[phrase[:_KEY]].append(phrase)
             self._key_lengths[phrase[0]].add(len(phrase[:_KEY]))
-        self._starts = re.compile("|".join(map(re.escape, self._key_lengths)) or "(?!)")
+        # One class of characters for each of the first places passes over most of a text at once.
+        places = [f"[{re.escape(''.join(set(place)))}]" for place in zip(*self._by_key, strict=False)]
+        self._starts = re.compile(f"{places[0]}(?={''.join(places[1:])})" if places else "(?!)")
 
     def found(self, text: str) -> set[str]:
         return {phrase for _, _, phrase in self._spans(text)}
