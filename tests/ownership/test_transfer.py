@@ -4,6 +4,7 @@ import stat
 import pytest
 
 from tests.ownership.traces import confirmed, exported, files_holding, item_of, promised, said
+from tests.support import Team
 from zhongshu import Principal
 from zhongshu.memory_store import erasure, transfer
 from zhongshu.memory_store.columns import RECORD_TABLES, metadata
@@ -12,11 +13,12 @@ from zhongshu.state.errors import InputError, RefusedError
 CODE = "门禁密码是 4821-XQ"
 
 
-@pytest.fixture
-def busy(team):
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
     """A team with something in most tables."""
+    team = Team(tmp_path_factory.mktemp("original") / "z.db")
     team.zs.configure(urgent_cards=1)
-    team.entry, team.source = confirmed(team, CODE)
+    team.entry, _ = confirmed(team, CODE)
     team.item, team.promise = promised(team, "Sam", "I'll send the Halcyon papers by Friday", id=None)
     team.read_as("progress", "Sam", "halfway there", item=team.item)
     team.read_as("state", "Priya", "on the ledger today", audience=["Priya"])
@@ -24,6 +26,14 @@ def busy(team):
     team.say("ci", "built", kind="event", data={"ratio": 0.1, "big": 2**70, "none": None})
     team.zs.schedule("every Friday at 4pm", "timesheets")
     team.tick("03-20 18:00")
+    with team.zs:
+        yield team
+
+
+@pytest.fixture
+def busy(original, make_team, tmp_path):
+    team = make_team(db=original.zs.backup(tmp_path / "z.db"), now="03-20 18:00")
+    team.entry, team.item, team.promise = original.entry, original.item, original.promise
     return team
 
 

@@ -52,7 +52,8 @@ def rows_of(tx: Tx) -> Iterator[tuple[str, Row]]:
         statement = _SESSIONS if table is core.sessions else sa.select(table).where(where(table))
         for row in tx.run(statement.order_by(*in_order).execution_options(yield_per=500)):
             fields = record_from(_CLASSES[table], row).model_dump() if table in _CLASSES else row._asdict()
-            yield name, {key: value for key, value in fields.items() if key not in _LOCAL}
+            # SQLAlchemy's names are a subclass of str, which is slow to serialise.
+            yield str(name), {str(key): value for key, value in fields.items() if key not in _LOCAL}
 
 
 def tally(table: str) -> str | None:
