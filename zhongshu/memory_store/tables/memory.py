@@ -3,4 +3,4 @@
 from zhongshu.memory_store.columns import record_table
 from zhongshu.state.memory import Entry
 
-entries = record_table(Entry, "entries", "state")
+entries = record_table(Entry, "entries", "state", "type", "expiry_condition", "superseded_by")

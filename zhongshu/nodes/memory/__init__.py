@@ -1,11 +1,23 @@
 """The memory node: it proposes, and stores only what the owner confirms."""
 
-from zhongshu.nodes.env import Duties, Job
-from zhongshu.nodes.memory import proposals
+from zhongshu.nodes.env import Duties
+from zhongshu.nodes.memory import (
+    answers,
+    departures,
+    disputes,
+    listening,
+    metabolism,
+    offers,
+    orders,
+    proposals,
+)
+from zhongshu.nodes.memory.proposals import claims
 
-DUTIES = Duties(proposals.RULINGS, proposals.ORDERS)
+__all__ = ["DUTIES", "claims"]
 
-
-def claims(job: Job, text: str) -> bool:
-    """Whether the words restate or contradict an entry, or a card that proposes one."""
-    return False
+DUTIES = Duties(
+    proposals.RULINGS,
+    proposals.ORDERS | answers.ORDERS | orders.ORDERS | metabolism.ORDERS | departures.ORDERS,
+    open_to_all=frozenset(proposals.ORDERS),
+    checks=(listening.listen, offers.offer, departures.set_scan, disputes.reconcile, metabolism.set_sweep),
+)

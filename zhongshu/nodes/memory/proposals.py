@@ -1,48 +1,148 @@
-"""The memory node: it proposes, and stores only what the owner confirms."""
+"""From words to a card: one card for all rewordings, and none for what is known, declined or only mused."""
 
-import re
+from datetime import timedelta
+from functools import partial
 
-from zhongshu.nodes import cards
+from zhongshu.memory_store import entries, facts
+from zhongshu.memory_store.records import Tx
 from zhongshu.nodes.env import Job, OrderHandler, RulingHandler
-from zhongshu.policy import messages, wording
-from zhongshu.policy.text import folded, is_addressed, without_vocative
+from zhongshu.nodes.memory import captions, kin
+from zhongshu.policy import messages
+from zhongshu.policy.audience import may_see, narrowest
+from zhongshu.policy.memory import cues
+from zhongshu.policy.memory.phrases import say
+from zhongshu.policy.text import clip, is_addressed, without_vocative
 from zhongshu.state.actions import Approval
 from zhongshu.state.cases import Plan, Ruling, outcome_on
+from zhongshu.state.errors import StaleWriteError
 from zhongshu.state.facts import Order
-from zhongshu.state.memory import Entry
-from zhongshu.state.records import Link
+from zhongshu.state.reading import ASSISTANT_NAMES
+from zhongshu.state.records import Link, Record
 
-_LEAD_IN = re.compile(r"^(?:(?:please )?remember(?: this| that)?|请?记住|記住|记一下)[\s,，:：]*", re.I)
+WINDS_DOWN = timedelta(minutes=30)
+DECLINED_FOR = timedelta(days=90)
+SHOWN = 400
 
 
-def propose(job: Job, ruling: Ruling) -> Plan:
+def claims(job: Job, text: str) -> bool:
+    """Whether the words ask to be remembered, or restate or contradict an entry or a card for one."""
+    if cues.asked_to_keep(text, addressed=is_addressed(job.case.fact)) is not None:
+        return True
+    said = without_vocative(text)
+    found = [*kin.entries_like(job, said), *kin.cards_like(job, said, "waiting")]
+    declined = kin.those(kin.cards_like(job, said, "rejected"), "same")
+    return bool(declined) or any(likeness in ("same", "conflict") for _, likeness in found)
+
+
+def from_ruling(job: Job, ruling: Ruling) -> Plan:
+    return from_talk(job, ruling.bound.signal.text, ruling.key)
+
+
+def from_talk(job: Job, words: str, key: object, *, answering: bool = True) -> Plan:
     case = job.case
-    said = without_vocative(ruling.bound.signal.text)
-    text = _LEAD_IN.sub("", said) or said
-    for card in job.tx.find(Approval, kind="memory", state="waiting"):
-        if folded(card.text) == folded(text) and card.audience == case.fact.audience:
-            source = Link.to_fact(card, "derived_from", case.fact.id)
-            return Plan(links=[source], outcomes=[outcome_on("propose_memory", card)])
-    summary = wording.say(case.language, "card_memory", text=text)
-    plan = Plan.of(
-        "propose_memory", messages.card(case, ruling.key, "memory", "memory.answer", summary, text=text)
-    )
-    if is_addressed(case.fact):
-        plan += messages.reply(case, wording.say(case.language, "will_propose", owner=case.owner))
+    addressed = is_addressed(case.fact)
+    asked = cues.asked_to_keep(words, addressed=addressed)
+    if asked is None and cues.is_exploratory(words):
+        return Plan(reasons=["but it only explores, so nothing is proposed"])
+    text, sources = asked or without_vocative(words), [case.fact.id]
+    if asked == "":
+        earlier = case.scene.quoted or next(reversed(case.scene.turns), None)
+        if earlier is None or earlier.sender.casefold() in ASSISTANT_NAMES or not earlier.text.strip():
+            return Plan(reasons=["but it points at nothing that a person said"])
+        text, sources = earlier.text, [earlier.id, case.fact.id]
+    plan, held, line = _propose(job, text, key, at_once=asked is not None or addressed)
+    plan.links += [Link.to_fact(held, "derived_from", source) for source in sources]
+    if line != "declined":
+        plan.outcomes.append(outcome_on("propose_memory", held))
+    if addressed and answering:
+        line = line if kin.owner_sees(job, case.fact.audience) else "unseen"
+        plan += messages.reply(case, say(case.language, line, owner=case.owner))
     return plan
 
 
-def answer(job: Job, order: Order) -> Plan:
-    card, given, plan = cards.settle(job, order)
-    if given.type == "reject":
-        return plan
-    entry = job.case.new(Entry, like=card, conclusion=given.text or card.text)
-    return plan + Plan.of("record_only", entry) + Plan(links=[Link.between(entry, "derived_from", card)])
+def from_agent(job: Job, order: Order) -> Plan:
+    """Always a card. For what is known already, it is one that needs no answer."""
+    case, text = job.case, order.args["text"]
+    plan, held, _ = _propose(job, text, "", at_once=False)
+    if not isinstance(held, Approval):
+        summary, note = say(case.language, "propose", text=clip(text, SHOWN)), f"it is known: {held.id}"
+        closed = {"text": text, "subject": held.id, "state": "withdrawn", "note": note}
+        card = messages.card(case, "", "memory", kin.PROPOSAL, summary, **closed)
+        return plan + Plan.of("record_only", card) + Plan(links=[Link.between(card, "caused_by", held)])
+    plan.links.append(Link.to_fact(held, "derived_from", case.fact.id))
+    return plan + Plan(
+        outcomes=[outcome_on("propose_memory" if held.state == "waiting" else "record_only", held)]
+    )
 
 
-def add(job: Job, order: Order) -> Plan:
-    return Plan.of("record_only", job.case.new(Entry, conclusion=order.args["text"]), "the owner typed it")
+def _propose(job: Job, text: str, key: object, *, at_once: bool) -> tuple[Plan, Record, str]:
+    """The plan, the card or entry that holds these words, and the line that says so."""
+    audience = job.case.fact.audience
+    waiting = kin.cards_like(job, text, "waiting")
+    if card := kin.twin(job, waiting, audience):
+        return Plan(reasons=[f"{card.id} proposes it already"]), card, "will_propose"
+    stored = kin.entries_like(job, text)
+    if entry := kin.twin(job, stored, audience):
+        return Plan(reasons=[f"{entry.id} holds it already"]), entry, "known"
+    declined = kin.those(kin.cards_like(job, text, "rejected"), "same")
+    if card := next((card for card in declined if _nothing_new(job, card)), None):
+        return Plan(reasons=[f"the owner rejected {card.id}, and there is no new evidence"]), card, "declined"
+    rivals: list[Record] = [*kin.those(stored, "conflict"), *kin.those(waiting, "conflict")]
+    rival = rivals[0] if rivals and kin.owner_sees(job, audience) else None
+    card = _card(job, text, key, rival, at_once=at_once)
+    links = [Link.between(card, "contradicts", rival, asserted=False)] if rival else []
+    return (
+        Plan([card], links, effects=[partial(_still_first, job, card, {c.id for c, _ in waiting})]),
+        card,
+        "will_propose",
+    )
 
 
-RULINGS: dict[str, RulingHandler] = {"propose_memory": propose}
-ORDERS: dict[str, OrderHandler] = {"memory.answer": answer, "memory.add": add}
+def _nothing_new(job: Job, rejected: Approval) -> bool:
+    """New evidence is a voice that had not said it, or the same voice a long while later."""
+    case = job.case
+    said = filter(None, (facts.get(job.tx, source) for source in entries.source_ids(job.tx, rejected.id)))
+    voices = (fact.sender for fact in said if fact.kind != "answer")
+    heard = any(case.tenant.same_person(voice, case.fact.sender) for voice in voices)
+    recent = case.now - rejected.updated_at < DECLINED_FOR
+    return heard and recent and may_see(case.tenant, case.fact.audience, rejected.audience)
+
+
+def _card(job: Job, text: str, key: object, rival: Record | None, *, at_once: bool) -> Approval:
+    case, chat = job.case, job.case.fact.kind == "message"
+    background = captions.background(job, "said" if chat else "proposed")
+    caption = captions.worded(job, text, background)
+    fields = {"background": background, "origin": "extracted" if chat else "inferred", **caption}
+    if rival is None:
+        summary = say(case.language, "propose", text=clip(text, SHOWN))
+    elif isinstance(rival, Approval):
+        summary = say(case.language, "rival", text=clip(text, SHOWN), old=clip(rival.text))
+    else:
+        summary = say(case.language, "replace", text=clip(text, SHOWN), old=clip(rival.label))
+    return messages.card(
+        case,
+        key,
+        "memory",
+        kin.PROPOSAL,
+        f"[{caption['title']}] {summary}" if "title" in caption else summary,
+        text=text,
+        subject=rival.id if rival and not isinstance(rival, Approval) else None,
+        # The summary quotes the rival, but the entry to come rests on these words alone.
+        audience=narrowest(case.tenant, (case.fact.audience, rival and rival.audience)),
+        payload={**fields, "audience": case.fact.audience},
+        urgent=at_once,
+        show_at=case.now + WINDS_DOWN if chat and not at_once else None,
+    )
+
+
+def _still_first(job: Job, card: Approval, weighed: set[str], tx: Tx) -> None:
+    """Another process may have proposed the same since we looked. If so, the rerun merges with its card."""
+    for other in entries.newest_cards(tx, kin.PROPOSAL, "waiting", kin.NEAREST // 2):
+        unseen = other.id not in weighed and other.source != card.source
+        shared = may_see(job.case.tenant, job.case.fact.audience, other.audience)
+        if unseen and shared and kin.likeness_of(job, other.text, card.text) == "same":
+            raise StaleWriteError(f"{other.id} was proposed first")
+
+
+RULINGS: dict[str, RulingHandler] = {"propose_memory": from_ruling}
+ORDERS: dict[str, OrderHandler] = {"memory.propose": from_agent}

@@ -52,7 +52,7 @@ def _shared(a: Shape, b: Shape) -> float:
 
 
 def _extra(a: Shape, b: Shape) -> list[Word]:
-    """What a says and b does not. Across languages, a word that we cannot translate is left to the vectors."""
+    """What a says and b does not. Across languages, an untranslated word is left to the vectors."""
     apart = a.apart_from(b)
     if a.chinese == b.chinese:
         return apart
@@ -73,7 +73,8 @@ def _conflict(a: Shape, b: Shape, cosine: float) -> bool:
         return False
     if opposed:
         # "We ship on Tuesdays" and "we never ship on Fridays" can both hold.
-        return not kinds
+        alike = a.values.keys() ^ b.values.keys() <= {"period"}
+        return not kinds and alike and weight(ours + theirs) <= (_shared(a, b) + changed) / 2
     # So can two bans. And "Monday at 9" and "Friday at 4" may be two meetings.
     return bool(kinds) and (changed or (len(kinds) == 1 and not a.negative))
 
@@ -159,8 +160,8 @@ def _rearranged(a: Shape, b: Shape) -> bool:
             "own"
         }
     if (
-        "break" in a.roles[:-1]
-        and "break" in b.roles[:-1]
+        "break" in a.roles
+        and "break" in b.roles
         and {w.text for w in a.words if w.denied} != {w.text for w in b.words if w.denied}
     ):
         return True

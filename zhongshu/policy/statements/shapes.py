@@ -74,7 +74,7 @@ def _tokens() -> re.Pattern[str]:
 
 
 def shape_of(text: str) -> Shape:
-    text = unicodedata.normalize("NFKC", text[:LONGEST]).replace("’", "'")
+    text = unicodedata.normalize("NFKC", text[:LONGEST]).replace("’", "'").rstrip(" .!。")
     text, found = values.lift(text)
     former = [*_FORMER.findall(text), *(moved[1] for moved in _MOVED_FROM.findall(text))]
     shape = Shape(chinese=re.search(r"[\u3400-\u9fff]", text) is not None)

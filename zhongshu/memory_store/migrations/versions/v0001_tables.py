@@ -169,17 +169,24 @@ def upgrade() -> None:
         sa.Column("parameters", sa.JSON(), nullable=False),
         sa.Column("content", sa.Text(), nullable=False),
         sa.Column("trust", sa.Text(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("tags", sa.JSON(), nullable=False),
         sa.Column("expiry_condition", sa.Text(), nullable=False),
         sa.Column("expires_at", sa.DateTime(), nullable=True),
+        sa.Column("expiry_asked", sa.DateTime(), nullable=True),
+        sa.Column("related", sa.JSON(), nullable=False),
+        sa.Column("superseded_by", sa.Text(), nullable=True),
         sa.Column("confirmed_at", sa.DateTime(), nullable=True),
         sa.Column("contested", sa.Boolean(), nullable=False),
         sa.Column("last_used", sa.DateTime(), nullable=True),
         sa.Column("use_count", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("tenant", "id"),
     )
+    op.create_index("entries_by_expiry_condition", "entries", ["tenant", "expiry_condition"])
     op.create_index("entries_by_state", "entries", ["tenant", "state"])
+    op.create_index("entries_by_superseded_by", "entries", ["tenant", "superseded_by"])
+    op.create_index("entries_by_type", "entries", ["tenant", "type"])
     op.create_table(
         "evidence",
         sa.Column("id", sa.Text(), nullable=False),

@@ -1,0 +1,100 @@
+"""The scan of recent talk for deeds that go against a confirmed rule, and for expiry conditions met."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import islice, takewhile
+
+from zhongshu.memory_store import entries, facts
+from zhongshu.nodes import routines
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.nodes.memory import kin, metabolism
+from zhongshu.policy.audience import narrowest
+from zhongshu.policy.memory import contradictions, cues
+from zhongshu.policy.text import clip
+from zhongshu.state.actions import Approval, Routine
+from zhongshu.state.cases import Plan
+from zhongshu.state.facts import Order, StoredFact
+from zhongshu.state.memory import Entry
+from zhongshu.state.reading import ASSISTANT_NAMES
+from zhongshu.state.records import Link
+
+SCAN = "memory.scan"
+AFTER = timedelta(hours=6)
+SCANNED = 2000
+ASKED_AGAIN_AFTER = timedelta(days=30)
+CARDS = 3
+_LAG = timedelta(hours=1)
+
+
+def set_scan(job: Job, plan: Plan) -> Plan:
+    """Only a deed sets the scan, and only while there is something that it could go against."""
+    fact = job.case.fact
+    if not _deed(fact):
+        return plan
+    scan = routines.ensure(job, SCAN, job.case.now + AFTER, live=fact.live)
+    return plan + scan if scan.records and entries.any_to_watch(job.tx) else plan
+
+
+def scan(job: Job, order: Order) -> Plan:
+    routine, plan = routines.fired(job, order)
+    conditional, asked = entries.conditional(job.tx), set[str]()
+    for fact, deed in _recent_deeds(job, routine):
+        for entry, cause in _touched(job, fact, deed, conditional):
+            since = fact.at > (entry.confirmed_at or entry.created_at)
+            if since and entry.id not in asked and len(asked) < CARDS and _may_ask(job, entry, fact):
+                asked.add(entry.id)
+                plan += _ask(job, entry, cause, fact, deed)
+    return plan + Plan(reasons=[f"entries that recent talk puts in doubt: {len(asked)}"])
+
+
+def _deed(fact: StoredFact) -> str | None:
+    """The words of a message or event that reports something done, or of a decision typed in."""
+    if order := fact.order:
+        return str(order.args.get("text") or "") if order.verb == "decision.propose" else None
+    return fact.text if fact.sender.casefold() not in ASSISTANT_NAMES and cues.is_deed(fact.text) else None
+
+
+def _recent_deeds(job: Job, routine: Routine) -> Iterator[tuple[StoredFact, str]]:
+    latest = islice(facts.scan(job.tx, newest_first=True), SCANNED)
+    ours = (fact for fact in latest if fact.live == routine.live and _deed(fact))
+    # The routine was set by the first deed since the last scan.
+    for fact in takewhile(lambda fact: fact.at >= routine.updated_at - _LAG, ours):
+        yield fact, _deed(fact) or ""
+
+
+def _touched(job: Job, fact: StoredFact, deed: str, conditional: list[Entry]) -> Iterator[tuple[Entry, str]]:
+    for entry in conditional:
+        if contradictions.meets(entry.expiry_condition, deed):
+            yield entry, "condition"
+    for entry, _ in kin.nearby(job, deed, limit=5):
+        binding = entry.type in ("rule", "procedure") and entry.trust == "confirmed"
+        if binding and contradictions.departs(entry.conclusion, deed, fact.at):
+            yield entry, "departure"
+
+
+def _may_ask(job: Job, entry: Entry, fact: StoredFact) -> bool:
+    cards = filter(
+        None, (job.tx.get(Approval, card) for card in entries.citing(job.tx, entry.id, Approval.KIND))
+    )
+    lately = any(
+        card.verb == kin.REVIEW and job.case.now - card.created_at < ASKED_AGAIN_AFTER for card in cards
+    )
+    seen = kin.owner_sees(job, entry.audience) and kin.owner_sees(job, fact.audience)
+    return seen and not lately and not entry.contested
+
+
+def _ask(job: Job, entry: Entry, cause: str, fact: StoredFact, deed: str) -> Plan:
+    plan = metabolism.review(
+        job,
+        entry,
+        cause,
+        {"audience": narrowest(job.case.tenant, (entry.audience, fact.audience)), "live": fact.live},
+        sender=fact.sender,
+        said=clip(deed, 200),
+        condition=entry.expiry_condition,
+        day=f"{entry.confirmed_at or entry.created_at:%Y-%m-%d}",
+    )
+    return plan + Plan(links=[Link.to_fact(card, "derived_from", fact.id) for card in plan.records])
+
+
+ORDERS: dict[str, OrderHandler] = {SCAN: scan}

@@ -1,0 +1,54 @@
+"""What memory hears in a message that was not read as a conclusion."""
+
+from datetime import timedelta
+from functools import partial
+
+from zhongshu.memory_store import entries
+from zhongshu.nodes.env import Job
+from zhongshu.nodes.memory import kin, proposals
+from zhongshu.policy.audience import may_see
+from zhongshu.policy.memory import contradictions, cues
+from zhongshu.policy.text import is_addressed, without_vocative
+from zhongshu.state.actions import Action
+from zhongshu.state.cases import Plan
+from zhongshu.state.reading import ASSISTANT_NAMES
+
+HELD_BACK_AT_MOST = timedelta(hours=4)
+_CONCLUSIONS = {"propose_memory", "propose_decision"}
+
+
+def listen(job: Job, plan: Plan) -> Plan:
+    case, fact = job.case, job.case.fact
+    if fact.kind != "message" or fact.sender.casefold() in ASSISTANT_NAMES:
+        return plan
+    # The topic has not wound down while its channel is talking.
+    times = {"now": case.now, "since": case.now - HELD_BACK_AT_MOST, "until": case.now + proposals.WINDS_DOWN}
+    plan.effects.append(partial(entries.hold_back, channel=fact.channel, **times))
+    ruled = {ruling.type for ruling in job.rulings} - {"session_update"}
+    if ruled & {*_CONCLUSIONS, "escalate"}:
+        return plan
+    asked = cues.asked_to_keep(fact.text, addressed=is_addressed(fact))
+    if asked is not None and not ruled - {"person_update"} and (asked or is_addressed(fact)):
+        reason = "it asks to be remembered"
+    elif _corrects_an_entry(job, without_vocative(fact.text), only_changes=bool(ruled)):
+        reason = "it contradicts a confirmed entry"
+    else:
+        return plan
+    answered = any(isinstance(record, Action) and record.type == "reply" for record in plan.records)
+    return (
+        plan + Plan(reasons=[reason]) + proposals.from_talk(job, fact.text, "heard", answering=not answered)
+    )
+
+
+def _corrects_an_entry(job: Job, text: str, *, only_changes: bool) -> bool:
+    tenant, fact = job.case.tenant, job.case.fact
+    if not kin.owner_sees(job, fact.audience) or not contradictions.may_correct(
+        text, only_changes=only_changes
+    ):
+        return False
+    return any(
+        entry.trust == "confirmed"
+        and may_see(tenant, (fact.sender,), entry.audience)
+        and contradictions.corrects(entry.conclusion, text, cosine)
+        for entry, cosine in kin.nearby(job, text, limit=5)
+    )

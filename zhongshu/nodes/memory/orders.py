@@ -1,0 +1,92 @@
+"""What the owner does to entries directly. Each act is its own confirmation."""
+
+from typing import Any
+
+from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.nodes.memory import captions, kin, storing
+from zhongshu.policy.memory import drafting, standing
+from zhongshu.policy.statements import compare
+from zhongshu.policy.text import folded
+from zhongshu.state.cases import Plan, outcome_on
+from zhongshu.state.errors import RefusedError
+from zhongshu.state.facts import Order
+from zhongshu.state.memory import Entry, EntryFields
+
+
+def add(job: Job, order: Order) -> Plan:
+    case, text, given = job.case, order.args["text"], _given(job, order)
+    # Only these very words are merged: the owner who types a rewording may mean its difference.
+    for held, cosine in kin.nearby(job, text, limit=4):
+        repeated = folded(held.conclusion) == folded(text) and held.audience is None
+        if repeated and compare(held.conclusion, text, cosine) == "same":
+            return revise(job, held, {"trust": "confirmed", **given}, f"{held.id} holds it already")
+    fields = storing.drafted(text, case.now) | {"background": captions.background(job, "typed")} | given
+    entry = case.new(Entry, **fields, confirmed_at=case.now)
+    plan = Plan([entry], reasons=["the owner typed it"])
+    storing.store(job, plan, entry, case.now)
+    return plan
+
+
+def edit(job: Job, order: Order) -> Plan:
+    entry = job.tx.need(Entry, order.subject)
+    if order.args["version"] not in (None, entry.version):
+        raise RefusedError(f"{entry.id} has changed since you saw it. It now reads: {entry.conclusion}")
+    if entry.state == "outdated":
+        raise RefusedError(f"{entry.id} is archived; renew it first")
+    return revise(job, entry, _given(job, order), f"the owner edited {entry.id}")
+
+
+def renew(job: Job, order: Order) -> Plan:
+    entry = job.tx.need(Entry, order.subject)
+    return revise(job, entry, _given(job, order), f"the owner renewed {entry.id}")
+
+
+def archive(job: Job, order: Order) -> Plan:
+    return archived(job, job.tx.need(Entry, order.subject))
+
+
+def archived(job: Job, entry: Entry) -> Plan:
+    if entry.state == "outdated":
+        raise RefusedError(f"{entry.id} is already archived")
+    return Plan.of("record_only", job.case.revise(entry, state="outdated"), f"the owner archived {entry.id}")
+
+
+def revise(job: Job, entry: Entry, given: dict[str, Any], reason: str) -> Plan:
+    """A new version, which is confirmed afresh and so active again."""
+    now, conclusion = job.case.now, given.get("conclusion", entry.conclusion)
+    fresh = {"state": "active", "confirmed_at": now, "superseded_by": None}
+    fields = drafting.reworded(entry, conclusion) if conclusion != entry.conclusion else {}
+    after = job.case.revise(
+        entry, **fields | fresh | {"expires_at": standing.renewed_until(entry, now)} | given
+    )
+    plan = Plan([after], reasons=[reason])
+    if (conclusion, after.trust) != (entry.conclusion, entry.trust) or entry.state == "outdated":
+        storing.store(job, plan, after, now)
+    else:
+        plan.outcomes.append(outcome_on("record_only", after))
+    return plan
+
+
+def _given(job: Job, order: Order) -> dict[str, Any]:
+    return checked(job, EntryFields.model_validate(order.args["fields"]))
+
+
+def checked(job: Job, fields: EntryFields) -> dict[str, Any]:
+    given, now = fields.given(), job.case.now
+    if end := fields.expires_at:
+        given["expires_at"] = end = end if end.tzinfo else end.replace(tzinfo=now.tzinfo)
+        if end <= now:
+            raise RefusedError(f"the expiry {end:%Y-%m-%d %H:%M} is not in the future")
+    if "tags" in given:
+        given["tags"] = drafting.tidy_tags(given["tags"])
+    if "related" in given:
+        given["related"] = tuple(job.tx.need(Entry, other).id for other in given["related"])
+    return given
+
+
+ORDERS: dict[str, OrderHandler] = {
+    "memory.add": add,
+    "memory.edit": edit,
+    "memory.renew": renew,
+    "memory.archive": archive,
+}

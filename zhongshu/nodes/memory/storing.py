@@ -1,0 +1,111 @@
+"""Storing an entry, after its conflicts have been found."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from zhongshu.memory_store.records import R
+from zhongshu.nodes import cards
+from zhongshu.nodes.env import Job
+from zhongshu.nodes.memory import kin
+from zhongshu.policy import messages
+from zhongshu.policy.audience import may_see, narrowest
+from zhongshu.policy.memory import drafting, standing
+from zhongshu.policy.memory.phrases import say
+from zhongshu.policy.text import clip
+from zhongshu.state.actions import Approval
+from zhongshu.state.cases import Plan, outcome_on
+from zhongshu.state.memory import Entry
+from zhongshu.state.records import Link
+
+RELATED = 5
+DISPUTES = 3
+"""The most conflicts that one entry raises cards for."""
+
+
+def stage(job: Job, plan: Plan, record: R, **fields: Any) -> R:
+    """Change a record in the plan, as one new version however many steps touch it."""
+    for place, planned in enumerate(plan.records):
+        if isinstance(planned, type(record)) and planned.id == record.id:
+            plan.records[place] = changed = planned.model_copy(update=fields)
+            return changed
+    plan.records.append(changed := job.case.revise(record, **fields))
+    return changed
+
+
+def drafted(text: str, said_at: datetime) -> dict[str, Any]:
+    fields = drafting.fields(text)
+    if drafting.names_its_end(text):
+        from zhongshu.perception.deadlines import find_deadline
+
+        end = find_deadline(text, said_at)
+        # "Open until 6pm" and "until Friday" are more often opening hours than an expiry.
+        if end and end.at - said_at > timedelta(days=7):
+            fields["expires_at"] = end.at
+    return fields
+
+
+def store(job: Job, plan: Plan, entry: Entry, said_at: datetime, *, settled: str | None = None) -> Entry:
+    """`entry` is in the plan. `settled` names a rival about which the owner has just decided."""
+    tenant = job.case.tenant
+    planned = {record.id for record in plan.records} | {settled}
+    found = [k for k in kin.entries_like(job, entry.conclusion) if k.record.id not in planned]
+    for held in kin.those(found, "conflict")[:DISPUTES]:
+        match standing.settle(held, entry, said_at):
+            case "replace":
+                replace(job, plan, held, entry)
+            case "ask":
+                _ask(job, plan, held, entry)
+            case "keep":
+                plan.links.append(Link.between(entry, "contradicts", held, asserted=False))
+    _meet_proposals(job, plan, entry, said_at)
+    near = (e for e, like in found if like != "unrelated" and may_see(tenant, entry.audience, e.audience))
+    plan.outcomes.append(outcome_on("record_only", entry))
+    return stage(job, plan, entry, related=entry.related or tuple(e.id for e in near)[:RELATED])
+
+
+def replace(job: Job, plan: Plan, old: Entry, new: Entry) -> None:
+    stage(job, plan, old, state="outdated", superseded_by=new.id)
+    plan.links.append(Link.between(new, "supersedes", old))
+    plan.reasons.append(f"{new.id} replaces {old.id}")
+
+
+def _ask(job: Job, plan: Plan, held: Entry, entry: Entry) -> None:
+    case = job.case
+    summary = say(entry.language, "dispute", text=clip(entry.conclusion, 200), old=clip(held.conclusion))
+    audience = narrowest(case.tenant, (held.audience, entry.audience))
+    about = {"subject": held.id, "payload": {"newer": entry.id}, "audience": audience}
+    card = messages.card(case, held.id, "memory", kin.DISPUTE, summary, entry, **about)
+    plan.records.append(card)
+    plan.links += [Link.between(card, "caused_by", side) for side in (held, entry)]
+    plan.reasons.append(f"it conflicts with {held.id}: both stand until {card.id} is answered")
+
+
+def _meet_proposals(job: Job, plan: Plan, entry: Entry, said_at: datetime) -> None:
+    """A waiting card that the entry answers goes. A later word against it now asks to replace it."""
+    planned = {record.id for record in plan.records}
+    for card, likeness in kin.cards_like(job, entry.conclusion, "waiting"):
+        if card.id in planned or likeness not in ("same", "conflict") or entry.trust != "confirmed":
+            continue
+        if likeness == "conflict" and card.created_at >= said_at and entry.origin != "typed":
+            _turn_against(job, plan, card, entry)
+        elif may_see(job.case.tenant, card.audience, entry.audience):
+            overtake(job, plan, card, entry)
+
+
+def _turn_against(job: Job, plan: Plan, card: Approval, entry: Entry) -> None:
+    if kin.owner_sees(job, card.audience):
+        summary = say(card.language, "replace", text=clip(card.text, 400), old=clip(entry.conclusion))
+        audience = narrowest(job.case.tenant, (card.audience, entry.audience))
+        stage(job, plan, card, subject=entry.id, summary=summary, audience=audience)
+        plan.links.append(Link.between(card, "contradicts", entry, asserted=False))
+
+
+def overtake(job: Job, plan: Plan, card: Approval, entry: Entry) -> None:
+    """Withdraw a card, so that an answer to it is refused with what memory holds now."""
+    note = f"{entry.id} has changed"
+    if entry.state == "outdated":
+        note = f"{entry.id} is archived"
+    elif may_see(job.case.tenant, card.audience, entry.audience):
+        note = f"{entry.id} now reads: {clip(entry.conclusion, 200)}"
+    plan.records += cards.withdraw(job, card, note).records
+    plan.links.append(Link.between(card, "caused_by", entry, asserted=False))

@@ -1,0 +1,71 @@
+"""What kind of talk a message is: a request to remember, a musing, an exception or a deed."""
+
+import re
+
+from zhongshu.policy.text import folded, without_vocative
+
+_KEEP = (
+    r"(?:please |pls )?(?:remember|memori[sz]e|keep in mind|make a note(?: of)?|for the record)"
+    r"|(?:请你?|麻烦你?|帮我|帮忙|给我)?(?:记住|記住|记一下|記一下|记下来?|记录一下|记一笔|存一下|记着)"
+)
+_THIS = r"(?:this|that)\b|这一?[条个点]|一下"
+_LEAD_IN = re.compile(
+    rf"(?:把?(?:{_THIS}))?(?:{_KEEP})(?! (?:to|when|how|me|the time)\b)(?![了没])"
+    rf"(?P<marked> that\b| ?(?:{_THIS})? ?(?:[:：,，]|[.。!！]?$))?[\s,，:：]*",
+    re.I,
+)
+_TRAILING = re.compile(rf"[\s,，.。;；]+(?:把?(?:{_THIS}))?(?:{_KEEP}) ?(?:{_THIS})?[.。!！]?$", re.I)
+_EXPLORING = re.compile(
+    r"[?？]\W*$|[吗呢么]\W*$|是不是|要不要|能不能|会不会|行不行|(?<![尽不])可能|也许|或许|说不定|没准|要不(?![然得])|试试|试一下"
+    r"|在考虑|再想想|不确定|还没定|待定|假如|假设|要是.*就好了|开玩笑"
+    r"|\b(?:maybe|perhaps|might|possibly|what if|how about|i wonder|wondering|not sure|thinking (?:about|of)"
+    r"|let's try|could try|we could|should we|i wish|imagine|brainstorm\w*|kidding|undecided|tbd)\b",
+    re.I,
+)
+_TODAY = r"今天|今晚|今早|刚刚?|\b(?:today|tonight|this (?:morning|afternoon|evening)|just)\b"
+_ONCE = re.compile(
+    rf"{_TODAY}|[这本上下](?:次|回|个?(?:周|星期|月))|[明昨后前]天|临时|暂时|去年|以前|之前是"
+    r"|\b(?:(?:this|last|next) (?:time|week|month|year|sprint|once|\w+day)|tomorrow|yesterday|used to)\b",
+    re.I,
+)
+_LASTING = re.compile(
+    r"以后|今后|往后|[天周月]起|开始|\b(?:from now on|going forward|starting|from \w+ on)\b", re.I
+)
+_DEED = re.compile(
+    r"[了完]|已经|没|跳过|直接|\b(?:\w{2,}ed|\w{3,}ing|sent|ran|went|did|didn't|gave|took|put|paid|without)\b",
+    re.I,
+)
+_CLAUSE = re.compile(r"[，。；;！!\n]|[,.] | [-—] ")
+
+
+def asked_to_keep(text: str, *, addressed: bool) -> str | None:
+    """What "remember this" asks to have kept: empty if it points at an earlier message, None if not asked."""
+    said = without_vocative(text)
+    lead_in = _LEAD_IN.match(said)
+    if lead_in and (addressed or lead_in["marked"] is not None) and not said.endswith(("?", "？", "吗")):
+        rest = said[lead_in.end() :]
+        return rest if folded(rest) else ""
+    trailing = _TRAILING.search(said[-60:])
+    return said[: -len(trailing[0])] if trailing else None
+
+
+def is_exploratory(text: str) -> bool:
+    """A question, a guess or a thing to try: process, and no result."""
+    return _EXPLORING.search(text[-1000:]) is not None
+
+
+def is_exception(text: str) -> bool:
+    """About one occasion, so it changes no standing arrangement."""
+    return bool(_ONCE.search(text)) and not _LASTING.search(text)
+
+
+def is_deed(text: str) -> bool:
+    return bool(_DEED.search(text)) and not is_exploratory(text)
+
+
+def is_of_today(text: str) -> bool:
+    return re.search(_TODAY, text, re.I) is not None
+
+
+def clauses(text: str) -> list[str]:
+    return [clause.strip() for clause in _CLAUSE.split(text) if clause.strip()][:8]
