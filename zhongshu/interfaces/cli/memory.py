@@ -82,8 +82,7 @@ def list_entries(
     shell: Shell,
     everything: Annotated[bool, typer.Option("--all", help="Include dormant and archived entries.")] = False,
     state: Annotated[str, typer.Option(help="active, dormant or outdated.")] = "active",
-    tag: NewText = Annotated[str | None, typer.Argument(help="A new conclusion.")]
-OneTag = None,
+    tag: OneTag = None,
     as_of: AsOf = None,
     viewer: Viewer = None,
 ) -> None:
@@ -97,8 +96,7 @@ def search(
     shell: Shell,
     query: Annotated[str, typer.Argument(help="Words, a question, or an entry's title.")] = "",
     limit: Annotated[int, typer.Option(min=1)] = 10,
-    tag: NewText = Annotated[str | None, typer.Argument(help="A new conclusion.")]
-OneTag = None,
+    tag: OneTag = None,
     order: Annotated[str, typer.Option(help="default (relevance, trust and age), recent, used or trust.")] = "default",
     dormant: Annotated[bool, typer.Option("--dormant", help="Include dormant entries.")] = False,
     viewer: Viewer = None,
