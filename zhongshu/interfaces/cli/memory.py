@@ -97,7 +97,9 @@ def search(
     query: Annotated[str, typer.Argument(help="Words, a question, or an entry's title.")] = "",
     limit: Annotated[int, typer.Option(min=1)] = 10,
     tag: OneTag = None,
-    order: Annotated[str, typer.Option(help="default (relevance, trust and age), recent, used or trust.")] = "default",
+    order: Annotated[
+        str, typer.Option(help="default (relevance, trust and age), recent, used or trust.")
+    ] = "default",
     dormant: Annotated[bool, typer.Option("--dormant", help="Include dormant entries.")] = False,
     viewer: Viewer = None,
 ) -> None:
