@@ -39,14 +39,15 @@ def accept_order(
     principal: Principal | None = None,
     replayed_at: datetime | None = None,
 ) -> StoredFact:
-    """Store a command, answer, timer or result. It is as private as the record that it is about."""
+    """Store a command, answer, timer or result. It is as private as its subject, or as it says."""
     with env.store.write(tenant_name) as tx:
         tenant = env.stored_tenant(tx)
         at = (replayed_at or env.clock()).astimezone(env.zone_for(tenant))
         fact_id = fact_id or f"{kind}:{uuid.uuid4().hex[:16]}"
         stored = stamping.internal_fact(tenant, fact_id, kind, order, at, principal or env.principal)
         subject = tx.any_record(order.subject) or facts.get(tx, order.subject)
-        about = {"audience": subject and subject.audience, "replayed": replayed_at is not None}
+        audience = subject.audience if subject else order.args.get("audience")
+        about = {"audience": audience and tuple(audience), "replayed": replayed_at is not None}
         stored = stored.model_copy(update=about)
         facts.append(tx, stored)
     return stored
