@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from zhongshu.memory_store import entries
 from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.nodes.ledger.staging import stage
 from zhongshu.nodes.memory import kin, orders, storing
 from zhongshu.policy.memory import phrases
 from zhongshu.policy.memory.phrases import Choice
@@ -88,7 +89,7 @@ def _answered(job: Job, order: Order, *choices: Choice) -> Answered:
     if choice is None or choice not in ("yes", "no", *choices):
         raise RefusedError(f"{card.id} takes {', '.join(('yes', 'no', *choices))}; new words go in an edit")
     if choice == "no":
-        storing.stage(job, plan, card, state="rejected")
+        stage(job, plan, card, state="rejected")
         return Answered(card, choice, {}, plan)
     fields = {name: value for name, value in (given.args or {}).items() if name != "text"}
     try:

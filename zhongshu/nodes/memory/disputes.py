@@ -2,6 +2,7 @@
 
 from zhongshu.memory_store import entries
 from zhongshu.nodes.env import Job
+from zhongshu.nodes.ledger.staging import stage
 from zhongshu.nodes.memory import kin, storing
 from zhongshu.state.actions import Approval
 from zhongshu.state.cases import Plan
@@ -20,7 +21,7 @@ def reconcile(job: Job, plan: Plan) -> Plan:
         contested = any(card.state == "waiting" and entry_id in _sides(card) for card in about.values())
         # Even when it was contested before: the new version makes a racing edit rerun, and see the card.
         if held and (contested or held.contested):
-            storing.stage(job, plan, held, contested=contested)
+            stage(job, plan, held, contested=contested)
     return plan
 
 

@@ -3,9 +3,9 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from zhongshu.memory_store.records import R
 from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job
+from zhongshu.nodes.ledger.staging import stage
 from zhongshu.nodes.memory import kin
 from zhongshu.policy import messages
 from zhongshu.policy.audience import may_see, narrowest
@@ -20,16 +20,6 @@ from zhongshu.state.records import Link
 RELATED = 5
 DISPUTES = 3
 """The most conflicts that one entry raises cards for."""
-
-
-def stage(job: Job, plan: Plan, record: R, **fields: Any) -> R:
-    """Change a record in the plan, as one new version however many steps touch it."""
-    for place, planned in enumerate(plan.records):
-        if isinstance(planned, type(record)) and planned.id == record.id:
-            plan.records[place] = changed = planned.model_copy(update=fields)
-            return changed
-    plan.records.append(changed := job.case.revise(record, **fields))
-    return changed
 
 
 def drafted(text: str, said_at: datetime) -> dict[str, Any]:

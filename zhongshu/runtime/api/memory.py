@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from zhongshu.memory_store import entries, facts, journal
 from zhongshu.runtime.api.base import Area, Viewer
 from zhongshu.state.actions import Answer, Approval
-from zhongshu.state.base import explain
+from zhongshu.state.base import Audience, explain
 from zhongshu.state.errors import InputError
 from zhongshu.state.facts import MAX_TEXT, StoredFact
 from zhongshu.state.memory import Entry, EntryFields, EntryState
@@ -24,9 +24,9 @@ class MemoryArea(Area):
             Entry, self._order("memory.add", text=_words(text), fields=self._entry_fields(fields))
         )
 
-    def propose_memory(self, text: str) -> Approval:
+    def propose_memory(self, text: str, *, audience: Audience = None) -> Approval:
         """Ask the owner to confirm something. Anyone may; the card's `state` says whether it waits."""
-        return self._written(Approval, self._order("memory.propose", text=_words(text)))
+        return self._written(Approval, self._order("memory.propose", text=_words(text), audience=audience))
 
     def keep_as_reference(self, card: str) -> Entry:
         """Store a proposal without vouching for it: it ranks lower, and replaces nothing confirmed."""
