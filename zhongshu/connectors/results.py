@@ -1,0 +1,43 @@
+"""What a translator gives when it gives no plain Fact."""
+
+from dataclasses import dataclass
+
+from zhongshu.state.facts import Fact
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Well-formed, and of no use to Zhongshu."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class FromBot(Skipped):
+    """Never a Fact: two bots that answer each other would not stop."""
+
+    reason: str = "a bot's message"
+
+
+@dataclass(frozen=True)
+class Edited:
+    """Facts never change, so the new wording is a Fact of its own that replies to the original."""
+
+    original: str
+    fact: Fact
+
+    @classmethod
+    def of(cls, message: Fact, revision: str) -> "Edited":
+        """`message` has the original's id and the new words."""
+        ids = {"id": f"{message.id}:edit:{revision}", "reply_to": message.id}
+        return cls(str(message.id), message.model_copy(update=ids))
+
+
+@dataclass(frozen=True)
+class Recalled:
+    """The message with this Fact id was taken back."""
+
+    original: str
+
+
+ChatResult = Fact | Edited | Recalled | Skipped
