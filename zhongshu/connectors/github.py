@@ -76,7 +76,9 @@ def receive(headers: Mapping[str, str], body: bytes, secret: str | None) -> Fact
     Raises RefusedError when it cannot be trusted, and InputError when it is malformed.
     """
     secret, headers = webhooks.required("GitHub", secret), webhooks.headers_of(headers, body)
-    webhooks.verify(headers, "X-Hub-Signature-256", f"sha256={hmac.digest(secret.encode(), body, 'sha256').hex()}")
+    webhooks.verify(
+        headers, "X-Hub-Signature-256", f"sha256={hmac.digest(secret.encode(), body, 'sha256').hex()}"
+    )
     if body.startswith(b"payload="):
         body = unquote_to_bytes(body.removeprefix(b"payload=").replace(b"+", b" "))
     return translate(webhooks.payload_in(body), headers.get("x-github-delivery"))
@@ -118,7 +120,11 @@ def _change(hook: _Hook, subject: _Issue) -> tuple[str, str]:
         return ("done", "merged") if subject.merged else ("blocked", "closed without merging")
     if subject.state_reason == "duplicate":
         return "blocked", "closed as a duplicate"
-    return ("cancelled", "closed as not planned") if subject.state_reason == "not_planned" else ("done", "closed")
+    return (
+        ("cancelled", "closed as not planned")
+        if subject.state_reason == "not_planned"
+        else ("done", "closed")
+    )
 
 
 def _remark(hook: _Hook, subject: _Issue, remark: _Remark) -> Happening | Skipped:

@@ -29,7 +29,9 @@ class Directory:
     """The bot's own open id."""
 
     def name(self, open_id: str, fallback: str | None = None) -> str:
-        return ASSISTANT_NAMES[1] if open_id == self.assistant else self.name_of(open_id) or fallback or open_id
+        return (
+            ASSISTANT_NAMES[1] if open_id == self.assistant else self.name_of(open_id) or fallback or open_id
+        )
 
 
 def _either(*paths: str, **default: Any) -> Any:
@@ -99,7 +101,9 @@ def fact_id(message_id: str) -> str:
 
 
 def recognises(payload: Mapping[str, Any]) -> bool:
-    return any(payload.keys() >= keys for keys in ({"header", "event"}, {"encrypt"}, {"message_id", "msg_type"}))
+    return any(
+        payload.keys() >= keys for keys in ({"header", "event"}, {"encrypt"}, {"message_id", "msg_type"})
+    )
 
 
 def translate(payload: Mapping[str, Any], directory: Directory | None = None) -> ChatResult:

@@ -41,7 +41,9 @@ class Directory:
     """The assistant's own user id."""
 
     def name(self, user_id: str, fallback: str | None = None) -> str:
-        return ASSISTANT_NAMES[0] if user_id == self.assistant else self.name_of(user_id) or fallback or user_id
+        return (
+            ASSISTANT_NAMES[0] if user_id == self.assistant else self.name_of(user_id) or fallback or user_id
+        )
 
 
 class _Profile(Payload):
@@ -123,7 +125,9 @@ def _changed(event: _Event, message: _Message, where: Conversation, directory: D
     return Edited.of(said, revision) if isinstance(said, Fact) else said
 
 
-def _said(message: _Message, where: Conversation, directory: Directory, ts: str | None = None) -> Fact | Skipped:
+def _said(
+    message: _Message, where: Conversation, directory: Directory, ts: str | None = None
+) -> Fact | Skipped:
     if message.subtype not in (*_SPOKEN, "bot_message"):
         return Skipped(f"a Slack notice ({message.subtype!s:.40})")
     if message.bot_id or message.user in (None, "USLACKBOT", directory.assistant):
