@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from zhongshu import Action, Delivery, Fact, Zhongshu
 from zhongshu.interfaces.cli import app
 from zhongshu.perception.deadlines import find_deadline
-from zhongshu.policy.text import refs_in
+from zhongshu.policy.refs import refs_in
 from zhongshu.state.signals import TYPE_OF, Signal
 
 ZONE = ZoneInfo("Asia/Shanghai")

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from zhongshu.memory_store.records import Tx, record_from, where
 from zhongshu.memory_store.tables.core import corrections, facts, items, sessions, signals
 from zhongshu.memory_store.tables.people import people
+from zhongshu.policy.refs import key_of
 from zhongshu.state.base import Audience, zone_named
 from zhongshu.state.corrections import Correction
 from zhongshu.state.facts import StoredFact
@@ -75,9 +76,10 @@ def open_goals(tx: Tx) -> dict[str, str]:
     return {row[0]: row[1] for row in tx.run(_GOALS).all()}
 
 
-def items_naming(tx: Tx, refs: Iterable[str]) -> list[Item]:
-    found = ((ref, record_from(Item, row)) for ref in refs for row in tx.run(_NAMING, ref=ref))
-    return [item for ref, item in found if ref in item.refs]
+def items_naming(tx: Tx, keys: Iterable[str]) -> list[Item]:
+    """The open items that hold one of these marks or keys, in whichever repository."""
+    found = ((key, record_from(Item, row)) for key in keys for row in tx.run(_NAMING, ref=key))
+    return [item for key, item in found if key in map(key_of, item.refs)]
 
 
 def known_names(tx: Tx) -> dict[str, str]:

@@ -4,12 +4,13 @@ import uuid
 from collections.abc import Iterable
 from datetime import datetime
 
-from zhongshu.memory_store import context, facts, people
+from zhongshu.memory_store import context, facts, people, sightings
 from zhongshu.memory_store.records import Tx
 from zhongshu.nodes.env import Env
 from zhongshu.policy import likeness, stamping
 from zhongshu.policy.audience import may_see
-from zhongshu.policy.text import conversation_language, refs_of
+from zhongshu.policy.refs import check_of, refs_of, search_keys
+from zhongshu.policy.text import conversation_language
 from zhongshu.state.base import Audience
 from zhongshu.state.cases import Case
 from zhongshu.state.facts import Fact, Order, Principal, StoredFact
@@ -83,7 +84,7 @@ def _with_scene(tx: Tx, case: Case) -> Case:
     replied_to = context.turn(tx, fact.reply_to) if fact.reply_to else None
     quoted = replied_to[0] if replied_to and shared(replied_to[1]) else None
     nearest = context.nearest_items(tx, fact) if fact.kind == "message" else []
-    named = context.items_naming(tx, refs_of(fact))
+    named = context.items_naming(tx, sorted(search_keys(fact)))
     if quoted and quoted.item and (item := tx.get(Item, quoted.item)) and item.is_open:
         named.append(item)
     scene = Scene(
@@ -97,6 +98,9 @@ def _with_scene(tx: Tx, case: Case) -> Case:
     )
     language = conversation_language(fact.text, *(turn.text for turn in reversed(turns)), fact.sender)
     loaded = {"scene": scene, "language": language, "more_items": len(nearest) > context.CANDIDATES}
+    if fact.kind != "message":
+        refs = {*refs_of(fact), check_of(fact), *(ref for item in named for ref in item.refs)}
+        loaded["sightings"] = sightings.around(tx, [ref for ref in refs if ref])
     return with_items(case.model_copy(update=loaded), [*named, *nearest])
 
 

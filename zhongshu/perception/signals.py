@@ -1,8 +1,12 @@
 """From a reading, or a structured event, to signals. Dates are worked out here, by code."""
 
+from datetime import datetime
+
 from zhongshu.perception.deadlines import Deadline, find_deadline, find_last_day, find_recurrence
-from zhongshu.policy.text import refs_in, refs_of
+from zhongshu.policy.refs import refs_in, refs_of
 from zhongshu.policy.workdays import WorkCalendar
+from zhongshu.state.base import parse_time
+from zhongshu.state.errors import InputError
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.reading import LABEL_OF, Act, Part, Reading
 from zhongshu.state.signals import TYPE_OF, Signal
@@ -13,6 +17,9 @@ _EVENT_ACTS: dict[str, Act] = {
     "progress": "progress",
     "blocked": "block",
     "risk": "risk",
+    "waiting": "risk",
+    "passed": "progress",
+    "failed": "progress",
 }
 
 
@@ -67,7 +74,16 @@ def from_event(fact: StoredFact) -> tuple[Signal, ...]:
     act = _EVENT_ACTS.get(str(fact.data.get("status")))
     if act is None:
         return ()
-    who = fact.data.get("who")
-    refs = refs_of(fact)
+    who, refs, due = fact.data.get("who"), refs_of(fact), _limit(fact)
     text = fact.text or f"{' '.join(refs)} {fact.data['status']}"
-    return (Signal(type=TYPE_OF[act], act=act, text=text, refs=refs, who=str(who) if who else None),)
+    about = {"refs": refs, "who": str(who)[:200] if who else None, "due": due, "timed": due is not None}
+    return (Signal.model_validate({"type": TYPE_OF[act], "act": act, "text": text} | about),)
+
+
+def _limit(fact: StoredFact) -> datetime | None:
+    """`data.due`. The Fact is stored by now, so one that is no time only leaves the item undated."""
+    try:
+        due = parse_time(str(fact.data.get("due")))
+    except InputError:
+        return None
+    return due.replace(tzinfo=due.tzinfo or fact.at.tzinfo) if 1970 < due.year < 2200 else None

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from zhongshu.policy.text import folded, terms, without_vocative
+from zhongshu.policy import events
+from zhongshu.policy.text import folded, without_vocative
 from zhongshu.state.cases import Binding, Case
 from zhongshu.state.items import Item
 from zhongshu.state.signals import Signal
@@ -22,15 +23,17 @@ def bind(case: Case, signals: Iterable[Signal]) -> list[Binding]:
 def _bindings_of(case: Case, signal: Signal) -> list[Binding]:
     who = resolve(case, signal.who or case.fact.sender)
     if case.fact.kind != "message":
-        named = [item for item in case.items.values() if set(item.refs) & set(signal.refs)]
-        if named:
-            news = signal.model_copy(update={"act": "block"}) if signal.label == "open" else signal
-            return [Binding(signal=news, who=item.who, item=item) for item in named]
+        return events.bind(case, signal, who)
+    if signal.act == "block":
+        # "Waiting on !320" names what is in the way, and its merge does not keep the promise.
+        signal = signal.model_copy(update={"refs": ()})
     if signal.label in ("advance", "close"):
         item = case.items.get(signal.item or "")
         return [Binding(signal=signal, who=_heir(case, signal, item, who) if item else who, item=item)]
     if signal.label == "open" and (twin := _twin(case, signal, who)):
-        repeat = signal.model_copy(update={"act": "accept" if case.speaks_for(who) else "chase", "item": twin.id})
+        repeat = signal.model_copy(
+            update={"act": "accept" if case.speaks_for(who) else "chase", "item": twin.id}
+        )
         return [Binding(signal=repeat, who=twin.who, item=twin)]
     return [Binding(signal=signal, who=who)]
 
@@ -67,10 +70,3 @@ def _twin(case: Case, signal: Signal, who: str) -> Item | None:
         ),
         None,
     )
-
-
-def closest(text: str, items: Iterable[Item], limit: int) -> list[Item]:
-    """The items that share most words with the text."""
-    wanted = set(terms(text))
-    shared = [(len(wanted & set(terms(item.goal))), item) for item in items]
-    return [item for count, item in sorted(shared, key=lambda pair: -pair[0])[:limit] if count]

@@ -48,7 +48,9 @@ def opened(case: Case, binding: Binding, key: object, *, watch: bool) -> Item:
         touched_at=fact.at,
         created_at=fact.at,
     )
-    return restarted(case, item, fact.at)
+    item = restarted(case, item, fact.at)
+    past_its_limit = fact.kind != "message" and item.due is not None and item.due <= fact.at
+    return item.model_copy(update={"next_at": fact.at}) if past_its_limit else item
 
 
 def advanced(case: Case, binding: Binding, item: Item, *, promote: bool, take_date: bool) -> Item:

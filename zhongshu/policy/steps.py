@@ -5,7 +5,8 @@ from datetime import date, datetime, time, tzinfo
 
 from zhongshu.policy import binding, items
 from zhongshu.policy.asking import say
-from zhongshu.policy.text import clip, refs_in
+from zhongshu.policy.refs import refs_in
+from zhongshu.policy.text import clip
 from zhongshu.state.cases import Case
 from zhongshu.state.items import Item
 from zhongshu.state.plans import Objective, Outline, Step

@@ -12,7 +12,6 @@ _LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
 _NAMES = "|".join(ASSISTANT_NAMES)
 _ASSISTANT = re.compile(rf"(?<![a-z])(?:{_NAMES})(?![a-z])", re.I)
 _VOCATIVE = re.compile(rf"^\s*(?:(?:hey|hi|ok)\W+)?@?(?:{_NAMES})[\s,，:：]*|[\s,，]*@(?:{_NAMES})", re.I)
-_REF = re.compile(r"(?<![A-Za-z0-9&])(?:[!#]\d{1,9}|[A-Z][A-Z0-9]{1,9}-\d{1,9})(?![0-9A-Za-z])")
 _WORD = re.compile(r"[\u3400-\u9fff]+|[^\W_\u3400-\u9fff]+")
 _YES = {"yes", "y", "yep", "ok", "done", "是", "是的", "对", "对的", "好", "好的", "可以", "完成了"}
 _NO = {"no", "n", "nope", "notyet", "否", "不", "不是", "不对", "没", "没有", "还没"}
@@ -38,15 +37,6 @@ def is_addressed(fact: StoredFact) -> bool:
 
 def without_vocative(text: str) -> str:
     return _VOCATIVE.sub("", text).strip() or text
-
-
-def refs_in(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_REF.findall(text)))[:20]
-
-
-def refs_of(fact: StoredFact) -> tuple[str, ...]:
-    given = fact.data.get("refs")
-    return tuple(map(str, given[:20])) if isinstance(given, list) else refs_in(fact.text)
 
 
 def clip(text: str, length: int = 80) -> str:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pydantic import Field
 
 from zhongshu.state.base import Model, digest, zone_name
+from zhongshu.state.events import Sighting
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.items import Item
 from zhongshu.state.reading import Scene
@@ -30,6 +31,8 @@ class Case(Model):
     items: dict[str, Item] = Field(default_factory=dict)
     aliases: dict[str, str] = Field(default_factory=dict)
     """Each known name or alias, case-folded, and the name that it stands for."""
+    sightings: tuple[Sighting, ...] = ()
+    """For an event: what earlier events said of the things that it and its items name."""
     more_items: bool = False
     """Other items are open than the ones loaded."""
     stem: str | None = None

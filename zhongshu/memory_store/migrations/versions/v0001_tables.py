@@ -553,6 +553,29 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("tenant", "channel", "seq"),
     )
     op.create_table(
+        "sightings",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("audience", sa.JSON(), nullable=True),
+        sa.Column("live", sa.Boolean(), nullable=False),
+        sa.Column("zone", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("ref", sa.Text(), nullable=False),
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("sign", sa.Text(), nullable=False),
+        sa.Column("mark", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("finished", sa.Boolean(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant", "id"),
+    )
+    op.create_index("sightings_by_mark", "sightings", ["tenant", "mark"])
+    op.create_index("sightings_by_sign_repository", "sightings", ["tenant", "sign", "repository"])
+    op.create_table(
         "signals",
         sa.Column("tenant", sa.Text(), nullable=False),
         sa.Column("fact", sa.Text(), nullable=False),

@@ -1,0 +1,151 @@
+"""What events do to items."""
+
+import pytest
+
+from tests.connectors import payloads as sent
+from tests.support import at, types
+from zhongshu.connectors import github, gitlab
+from zhongshu.policy.refs import refs_in
+
+
+def promise(team, text, sender="Sam", **fields):
+    return team.read_as("promise", sender, text, **fields).outcomes[0].item
+
+
+def hook(team, payload):
+    return types(team.zs.ingest(gitlab.translate(payload)))
+
+
+def state(team, item):
+    return team.zs.item(item).state
+
+
+@pytest.mark.parametrize(
+    ("text", "refs"),
+    [
+        ("盯一下!318和#77，还有EXP-204", ("!318", "#77", "EXP-204")),
+        ("看https://git.test/Pay/core/api/-/merge_requests/318/diffs#note_1", ("pay/core/api!318",)),
+        (
+            "https://github.test/pay/web/pull/77, (https://git.test/pay/api/issues/5)",
+            ("pay/web#77", "pay/api#5"),
+        ),
+        ("pay/api!318 web#7.", ("pay/api!318", "web#7")),
+        ("MR 318, PR#77, issue #5, mr #6", ("!318", "#77", "#5", "!6")),
+        ("&#39; #12ab issue 3 refunds, April 5", ()),
+    ],
+)
+def test_identifiers_have_one_spelling(text, refs):
+    assert refs_in(text) == refs
+
+
+def test_a_merge_closes_and_nothing_short_of_it_does(team):
+    item = team.read_as("delegate", "Dana", "zhongshu, watch !318 until Friday", who="Sam").outcomes[0].item
+    for payload in (
+        sent.pipeline("success", iid=318),
+        sent.merge_request("approved"),
+        sent.merge_request("close"),
+    ):
+        assert hook(team, payload) == ["advance_concern"]
+    assert hook(team, sent.merge_request("merge", iid=31)) == ["record_only"]
+    assert hook(team, sent.merge_request("merge")) == ["close_concern"]
+    assert [(report.to, report.item) for report in team.sent_of("report")] == [("Dana", item)]
+
+
+@pytest.mark.parametrize("name", ["pay/api!318", "api!318", "https://git.test/pay/api/-/merge_requests/318"])
+def test_a_named_repository_is_the_only_one_that_counts(team, name):
+    promise(team, f"I'll land {name}")
+    assert hook(team, sent.merge_request("merge", "pay/web")) == ["record_only"]
+    assert hook(team, sent.merge_request("merge")) == ["close_concern"]
+
+
+def test_a_repository_matches_in_any_case(team):
+    promise(team, "I'll land https://github.test/pay/web/pull/77")
+    assert types(team.zs.ingest(github.translate(sent.github("closed", merged=True)))) == ["close_concern"]
+
+
+def test_the_first_sure_news_ties_a_bare_number_to_its_repository(team):
+    promise(team, "I'll land !318")
+    hook(team, sent.merge_request("update"))
+    assert hook(team, sent.merge_request("merge", "pay/web")) == ["record_only"]
+    assert hook(team, sent.merge_request("merge")) == ["close_concern"]
+
+
+@pytest.mark.parametrize("open_elsewhere", [318, 12])
+def test_a_number_that_may_be_another_repositorys_is_asked_about(team, open_elsewhere):
+    hook(team, sent.merge_request("open", iid=open_elsewhere))
+    item = promise(team, "I'll land !318")
+    assert hook(team, sent.merge_request("update", "pay/web")) == ["record_only"]
+    team.now = at("03-17 10:00")
+    assert hook(team, sent.merge_request("merge", "pay/web")) == ["advance_concern"]
+    [card] = team.zs.inbox()
+    assert "pay/web!318 merged" in card.summary
+    team.zs.approve(card.id)
+    assert state(team, item) == "done"
+
+
+def test_among_many_repositories_the_only_one_with_that_number_open_is_meant(team):
+    hook(team, sent.merge_request("open", "pay/web", iid=12))
+    hook(team, sent.merge_request("open"))
+    promise(team, "I'll land !318")
+    assert hook(team, sent.merge_request("merge")) == ["close_concern"]
+
+
+def test_unrelated_items_with_one_bare_number_are_not_both_closed(team):
+    items = [promise(team, "I'll land !318", who, channel=who) for who in ("Sam", "Li")]
+    hook(team, sent.merge_request("merge"))
+    assert [state(team, item) for item in items] == ["underway", "underway"]
+
+
+def test_two_merge_requests_need_two_merges(team):
+    promise(team, "I'll land !318 and !319 to fix #4")
+    assert hook(team, sent.merge_request("merge")) == ["advance_concern"]
+    assert hook(team, sent.merge_request("merge", iid=319)) == ["close_concern"]
+
+
+def test_merging_what_blocked_it_does_not_keep_a_promise(team):
+    item = promise(team, "I'll fix the refunds")
+    team.read_as("block", "Sam", "stuck behind !318", item=item)
+    assert hook(team, sent.merge_request("merge")) == ["record_only"]
+    team.read_as("progress", "Sam", "the fix is up in !320", item=item)
+    assert hook(team, sent.merge_request("merge", iid=320)) == ["close_concern"]
+
+
+@pytest.mark.parametrize("branch", ["main", "修复/退款"])
+def test_repeated_failures_are_one_watch_item_until_a_pass(team, branch):
+    results = ["failed", "success", "failed", "failed", "failed", "success"]
+    told = [hook(team, sent.pipeline(result, minute, ref=branch)) for minute, result in enumerate(results)]
+    assert told == [["record_only"]] * 3 + [["agenda_watch"]] * 2 + [["close_concern"]]
+    assert len(team.zs.items(closed_too=True)) == 1
+
+
+def test_redelivered_late_and_unrelated_failures_do_not_add_up(team):
+    failure = sent.pipeline("failed", 5)
+    for payload in (failure, failure, sent.pipeline("failed", 1), sent.pipeline("failed", 6, ref="other")):
+        hook(team, payload)
+    assert team.zs.items() == []
+
+
+def test_repeated_failures_block_the_item_that_names_them(team):
+    item = promise(team, "I'll land !318")
+    hook(team, sent.pipeline("failed", 1, 318))
+    assert state(team, item) == "underway"
+    hook(team, sent.pipeline("failed", 2, 318))
+    assert [(one.id, one.state) for one in team.zs.items()] == [(item, "blocked")]
+
+
+def approval(team, status, **data):
+    about = {"status": status, "refs": ["EXP-204"], "who": "Li"} | data
+    return team.zs.ingest(team.fact("Sam", "Expense EXP-204", kind="approval", data=about))
+
+
+def test_an_approval_is_watched_until_its_sla_and_then_chased(team):
+    for expected in ("agenda_watch", "record_only"):
+        assert types(approval(team, "waiting", due="2026-03-18T12:00")) == [expected]
+    assert team.tick("03-18 11:59") == []
+    assert [action.to for action in team.tick("03-18 12:00") if action.type == "nudge"] == ["Li"]
+    assert types(approval(team, "done")) == ["close_concern"]
+
+
+def test_an_approval_first_seen_past_its_sla_is_chased_at_once(team):
+    approval(team, "waiting", due="2026-03-13T12:00")
+    assert [action.to for action in team.tick() if action.type == "nudge"] == ["Li"]
