@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 from zhongshu.memory_store import ledger, links
-from zhongshu.nodes import recall
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.ledger import guard
 from zhongshu.nodes.ledger.staging import stage
@@ -53,6 +52,8 @@ def _objection(job: Job, made: Item | Decision) -> Objection | None:
     if isinstance(made, Item):
         return _against_profile(job, made, text)
     if not made.basis and (words := dissent.hearsay(text)):
+        from zhongshu.nodes import recall  # it loads numpy, which commands that only read must not
+
         found = recall.entries(job.env, job.tx, made.audience, text, 2)
         listed = "; ".join(clip(entry.conclusion, 120) for entry in found)
         fetched = say(language, "found" if found else "none_found", entries=listed)
