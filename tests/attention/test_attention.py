@@ -4,7 +4,7 @@ from tests.support import at
 from zhongshu import Principal
 from zhongshu.state.errors import RefusedError
 
-RULE = "zhongshu, remember that we ship on Tuesdays"
+RULE = "Our rule is that we always ship on Tuesdays"
 
 
 def beg(team, number, when=None):
@@ -37,6 +37,21 @@ def test_urgent_cards_interrupt_once_each_until_the_budget_is_spent(team):
     assert [card.id in digest.text for card in cards] == [False] * 3 + [True] * 2
     beg(team, 6)
     assert len(team.sent_of("escalation")) == 4
+
+
+def test_an_urgent_card_with_no_message_of_its_own_gets_a_notice(team):
+    card = team.read_as("note", "Sam", "zhongshu, remember that we ship on Tuesdays").cards[0]
+    assert [card.id in notice.text for notice in team.sent_of("notice")] == [True]
+    assert quiet_for_a_week(team)
+
+
+def test_the_digest_says_what_went_dormant(team):
+    entry = team.zs.remember("Invoices need two signatures")
+    for day in ("03-17", "06-20", "06-21"):
+        team.tick(f"{day} 09:00")
+    added, dormant = team.sent_of("digest")
+    assert added.text.startswith("Added to memory (1)")
+    assert dormant.text == f"Gone dormant (1):\n· {entry.conclusion} ({entry.id})"
 
 
 def test_a_card_settled_overnight_does_not_interrupt(team):
@@ -88,7 +103,7 @@ def test_the_owners_own_hour_is_kept(team):
 
 def test_a_digest_of_history_reaches_no_channel(team):
     replay = team.zs.replay()
-    list(replay.feed(team.fact("Sam", RULE)))
+    list(replay.feed(team.fact("Sam", "We decided to use Postgres for billing")))
     digests = [e for e in replay.run_on(at("03-20 12:00")) if getattr(e, "type", "") == "digest"]
     assert (len(digests), team.sent) == (1, [])
 

@@ -35,7 +35,10 @@ class OpinionsArea(MemoryArea, SearchArea):
             informed = self._consult(opinions.with_memory(question, entries)) if entries else None
             conclusion = self._consult(opinions.merged(question, fresh, informed))
             audience = narrowest(self.tenant, (entry.audience for entry in entries))
-            approval = self.propose_memory(conclusion, audience=audience).id
+            card = self.propose_memory(conclusion, audience=audience)
+            if card.state != "waiting":
+                raise RefusedError(card.note or f"{card.id} proposed it before, and was {card.state}")
+            approval = card.id
         except (ModelError, RefusedError) as error:
             note = f"Nothing was offered for memory: {error}"
         return SecondOpinion(
