@@ -53,7 +53,7 @@ def nearest(env: Env, tx: Tx, kind: str, text: str, limit: int) -> list[Match]:
 
         shelf, vector = found
         cosines = shelf.cosines(vector)
-        scores = relevance.fuse(cosines, shelf.evidence(terms.weighted(terms.of(text)), shelf.current))
+        scores = relevance.fuse(cosines, shelf.evidence(terms.weighted(terms.of(text))))
         slots = relevance.best(scores, shelf.current, limit)
         return [Match(shelf.ids[slot], min(float(cosines[slot]), 1), float(scores[slot])) for slot in slots]
 
@@ -95,6 +95,7 @@ def rebuild(env: Env, tenant: str) -> int:
 def opened(env: Env, tx: Tx, kind: str, query: str) -> Iterator["tuple[Shelf, rows.Vector] | None"]:
     """A kind's shelf and the query's vector; None, at no cost, if nothing of that kind is indexed."""
     if not (head := rows.head(tx, kind)):
+        shelves.drop_kind(tx, kind)  # another process may have erased the tenant
         yield None
         return
     vector = embed(env, query)

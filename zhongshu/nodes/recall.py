@@ -40,11 +40,12 @@ def entries(
     order: str = "default",
     dormant_too: bool = False,
     count_use: bool = True,
+    tenant: Tenant | None = None,
 ) -> list[Entry]:
-    """Best first, and as they stood before this use. With a tag, the query may be empty."""
+    """Best first. With a tag, the query may be empty. A caller that has the `tenant` saves a read."""
     if not (folded(query) or tag):
         return []
-    tenant = env.tenant_in(tx)
+    tenant = tenant or env.tenant_in(tx)
     with indexing.opened(env, tx, Entry.KIND, query) as opened:
         if not opened:
             return []
@@ -52,7 +53,7 @@ def entries(
         among = _visible(shelf, tenant, viewers)
         if tag:
             among = among & shelf.having(documents.tagged(tag))
-        scores = relevance.fuse(shelf.cosines(vector), shelf.evidence(terms.weighted(terms.of(query)), among))
+        scores = relevance.fuse(shelf.cosines(vector), shelf.evidence(terms.weighted(terms.of(query))))
         scores[shelf.having(documents.named(query))] = relevance.NAMED
     if not folded(query):
         scores[:] = 1
@@ -64,11 +65,10 @@ def entries(
         if len(found) >= wanted - RUNNERS_UP // 2:
             break
     now = env.now_in(tenant)
-    best = stored.load(tx, [entry.id for entry in ranking.ranked(found, order, now)[:limit]])
-    best = [entry for entry in best if may_see(tenant, viewers, entry.audience)]
-    if best and count_use:
-        stored.count_use(tx, [entry.id for entry in best], now)
-    return best
+    if not (ids := [entry.id for entry in ranking.ranked(found, order, now)[:limit]]):
+        return []
+    best = stored.use(tx, ids, now) if count_use else stored.load(tx, ids)
+    return [entry for entry in best if may_see(tenant, viewers, entry.audience)]
 
 
 def past_facts(env: Env, tx: Tx, viewers: Audience, query: str, limit: int) -> list[StoredFact]:
@@ -94,7 +94,7 @@ def _rank_turns(env: Env, shelf: Shelf, among: Mask, query: str, now: datetime) 
         weights[term] *= NAME_WEIGHT
     # The encoder takes any two texts with the same name in them for alike.
     cosines = shelf.cosines(indexing.embed(env, _without(speakers, query))) * among
-    evidence = shelf.evidence(weights, among)
+    evidence = shelf.evidence(weights).within(among)
     turns = conversation.Turns(shelf.threads, shelf.times, shelf.lengths, shelf.having(documents.QUESTION))
     zone = now.tzinfo
     assert zone is not None, "the clock is aware"

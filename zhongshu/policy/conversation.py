@@ -46,16 +46,16 @@ class Turns:
         kept: Mask = found | (near & (own >= NEARBY)) | (self._answers & np.roll(found, 1))
         return kept[self._places]
 
-    def scores(self, cosines: Scores, evidence: Sequence[Evidence]) -> Scores:
+    def scores(self, cosines: Scores, evidence: Evidence) -> Scores:
         words, topic = np.zeros_like(cosines), np.zeros(self._sittings[-1] + 1, np.float32)
         sizes = np.bincount(self._sittings, self._lengths + 1).astype(np.float32)
-        for term in evidence:
-            places, held = self._places[term.slots], np.zeros_like(cosines)
-            held[places] = term.strength
+        for share, slots, strengths in evidence.by_term():
+            places, held = self._places[slots], np.zeros_like(cosines)
+            held[places] = strengths
             # Term by term, so that two turns which cover a query between them beat two that repeat a word.
-            words += term.share * self._spread(held)
-            counts = np.bincount(self._sittings[places], minlength=len(sizes)).astype(np.float32)
-            topic += term.share * relevance.saturated(counts, sizes / sizes.mean())
+            words += share * self._spread(held)
+            counts = np.bincount(self._sittings[places], strengths > 0, len(sizes)).astype(np.float32)
+            topic += share * relevance.saturated(counts, sizes / sizes.mean())
         own = cosines[self.order].clip(0)
         meaning = (own + self._spread(own)) / 2
         meaning = (meaning - 0.9 * meaning.mean()).clip(0)

@@ -12,7 +12,7 @@ TRUST: dict[Trust, float] = {"confirmed": 1.0, "reference": 0.8, "unverified": 0
 TYPE: dict[EntryType, float] = {"rule": 1.0, "procedure": 0.99, "insight": 0.98, "fact": 0.97}
 HALF_LIFE = timedelta(days=90)
 DECAY, USE = 0.15, 0.08
-"""The most that age and lack of use can cost. They settle close calls, and never bury the one right answer."""
+"""The most that age and lack of use can cost. They settle close calls, and bury no clear answer."""
 WELL_USED = 20
 
 

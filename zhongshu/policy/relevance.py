@@ -1,7 +1,7 @@
 """How well each document answers a query, by meaning and by words together."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -20,19 +20,28 @@ _K1, _B = 1.2, 0.5
 
 
 class Hits(NamedTuple):
-    """Where one term of a query occurs."""
+    """Where some terms occur, one term after another."""
 
-    weight: float
     slots: Slots
     counts: Scores
+    sizes: list[int]
+    """How many of them are each term's."""
 
 
 class Evidence(NamedTuple):
-    share: float
-    """The term's part in the query; the shares add up to 1."""
-    slots: Slots
-    strength: Scores
-    """1 for one occurrence in a text of the usual length."""
+    hits: Hits
+    shares: Scores
+    """Each term's part in the query; they add up to 1."""
+    strengths: Scores
+    """For each hit: 1 for one occurrence in a text of the usual length."""
+
+    def within(self, among: Mask) -> "Evidence":
+        return self._replace(strengths=self.strengths * among[self.hits.slots])
+
+    def by_term(self) -> Iterator[tuple[float, Slots, Scores]]:
+        cuts = np.cumsum(self.hits.sizes)[:-1]
+        parts = np.split(self.hits.slots, cuts), np.split(self.strengths, cuts)
+        return (term for term in zip(self.shares.tolist(), *parts, strict=False) if len(term[1]))
 
 
 def rarity(holding: int, total: int) -> float:
@@ -45,22 +54,17 @@ def saturated(counts: Scores, relative_lengths: Scores) -> Scores:
     return (counts * (_K1 + 1) / (counts + _K1 * (1 - _B + _B * relative_lengths))).astype(np.float32)
 
 
-def weigh(hits: Sequence[Hits], relative_lengths: Scores) -> list[Evidence]:
+def weigh(weights: Iterable[float], hits: Hits, relative_lengths: Scores) -> Evidence:
     """BM25+, scaled to the query. Its floor lets one rare word find a long text."""
-    says = [hit.weight * rarity(len(hit.slots), len(relative_lengths)) for hit in hits]
-    total = sum(says)
-    return [
-        Evidence(say / total, hit.slots, (1 + saturated(hit.counts, relative_lengths[hit.slots])) / 2)
-        for say, hit in zip(says, hits, strict=True)
-        if len(hit.slots)
-    ]
+    rarities = (rarity(size, len(relative_lengths)) for size in hits.sizes)
+    says = np.array([weight * rare for weight, rare in zip(weights, rarities, strict=True)], np.float32)
+    return Evidence(hits, says / says.sum(), (1 + saturated(hits.counts, relative_lengths[hits.slots])) / 2)
 
 
-def fuse(cosines: Scores, evidence: Sequence[Evidence]) -> Scores:
+def fuse(cosines: Scores, evidence: Evidence) -> Scores:
     """0 to 1. Either sign is enough when it is strong, and two weak ones add up."""
-    words = np.zeros_like(cosines)
-    for term in evidence:
-        words[term.slots] += term.share * term.strength
+    gains = evidence.strengths * evidence.shares.repeat(evidence.hits.sizes)
+    words = np.bincount(evidence.hits.slots, gains, len(cosines)).astype(np.float32)
     return (1 - (1 - cosines.clip(0, 1)) * (1 - WORDS * words.clip(0, 1.2))).astype(np.float32)
 
 

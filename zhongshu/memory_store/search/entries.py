@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -23,7 +24,10 @@ _STANDING = sa.select(
 ).where(_NAMED)
 _WHOLE = sa.select(entries).where(_NAMED)
 _USE = (
-    entries.update().where(_NAMED).values(last_used=sa.bindparam("_now"), use_count=entries.c.use_count + 1)
+    entries.update()
+    .where(_NAMED)
+    .values(last_used=sa.bindparam("_now"), use_count=entries.c.use_count + 1)
+    .returning(entries)
 )
 
 
@@ -34,10 +38,16 @@ def candidates(tx: Tx, relevance: Mapping[str, float], states: Sequence[str]) ->
 
 
 def load(tx: Tx, ids: Sequence[str]) -> list[Entry]:
-    found = {row.id: record_from(Entry, row) for row in tx.run(_WHOLE, ids=ids).all()}
-    return [found[key] for key in ids if key in found]
+    return _in_order(ids, tx.run(_WHOLE, ids=ids).all())
 
 
-def count_use(tx: Tx, ids: Sequence[str], now: datetime) -> None:
+def use(tx: Tx, ids: Sequence[str], now: datetime) -> list[Entry]:
+    """Load them with one more use counted, or as they are if the database cannot be written just now."""
     with sqlite.expendable_write(tx):
-        tx.run(_USE, ids=ids, now=now)
+        return _in_order(ids, tx.run(_USE, ids=ids, now=now).all())
+    return load(tx, ids)
+
+
+def _in_order(ids: Sequence[str], rows: Sequence[sa.Row[Any]]) -> list[Entry]:
+    found = {row.id: record_from(Entry, row) for row in rows}
+    return [found[key] for key in ids if key in found]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from zhongshu.policy.relevance import Scores, Slots
+from zhongshu.policy.relevance import Hits
 
 # A posting is one number: 32 bits of term, 28 of slot and 4 of count.
 _COUNT_BITS, _MOST, _SLOT = 4, 15, 2**28 - 1
@@ -31,10 +31,13 @@ class Postings:
             self._large = np.sort(np.concatenate([self._large, self._small]), kind="stable")
             self._small = np.empty(0, np.uint64)
 
-    def find(self, terms: Sequence[int]) -> list[tuple[Slots, Scores]]:
-        """For each term, the slots that hold it and how often."""
+    def find(self, terms: Sequence[int]) -> Hits:
         bounds = np.array([(term << 32, term << 32 | 0xFFFFFFFF) for term in terms], np.uint64).reshape(-1, 2)
         large, small = self._large, self._small
         spans = zip(large.searchsorted(bounds).tolist(), small.searchsorted(bounds).tolist(), strict=True)
-        found = (np.concatenate([large[a:b], small[c:d]]).view(np.int64) for (a, b), (c, d) in spans)
-        return [(keys >> _COUNT_BITS & _SLOT, (keys & _MOST).astype(np.float32)) for keys in found]
+        runs, sizes = [large[:0]], []
+        for (a, b), (c, d) in spans:
+            runs += large[a:b], small[c:d]
+            sizes.append(b - a + d - c)
+        keys = np.concatenate(runs).view(np.int64)
+        return Hits(keys >> _COUNT_BITS & _SLOT, (keys & _MOST).astype(np.float32), sizes)

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from zhongshu.memory_store.search.postings import Postings
 from zhongshu.memory_store.search.rows import Vector
 from zhongshu.policy import relevance
-from zhongshu.policy.relevance import Evidence, Hits, Mask, Scores
+from zhongshu.policy.relevance import Evidence, Mask, Scores
 from zhongshu.policy.terms import number
 
 _BYTES_A_SLOT = 200
@@ -71,19 +71,14 @@ class Shelf:
         cosines: Scores = found[0] * self._scales * _scales(query)
         return cosines
 
-    def evidence(self, weights: Mapping[str, float], among: Mask) -> list[Evidence]:
-        found, hits = self._postings.find([*map(number, weights)]), []
-        everything = among.all()
-        for weight, (slots, counts) in zip(weights.values(), found, strict=True):
-            kept = slice(None) if everything else among[slots]
-            hits.append(Hits(weight, slots[kept], counts[kept]))
-        return relevance.weigh(hits, self._relative_lengths)
+    def evidence(self, weights: Mapping[str, float]) -> Evidence:
+        hits = self._postings.find([*map(number, weights)])
+        return relevance.weigh(weights.values(), hits, self._relative_lengths)
 
     def having(self, *facets: int) -> Mask:
         """The slots with any of them."""
         found = np.zeros(len(self.ids), np.bool_)
-        for slots, _ in self._postings.find(facets):
-            found[slots] = True
+        found[self._postings.find(facets).slots] = True
         return found
 
     def _add_vectors(self, first: int, data: bytes) -> None:

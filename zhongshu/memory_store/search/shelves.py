@@ -62,6 +62,11 @@ def drop(tx: Tx) -> None:
                 del places[key]
 
 
+def drop_kind(tx: Tx, kind: str) -> None:
+    with _lock:
+        _places.get(tx.conn.engine, OrderedDict()).pop((tx.tenant, kind), None)
+
+
 def held_bytes(tx: Tx) -> int:
     with _lock:
         return sum(place.nbytes for place in _places.get(tx.conn.engine, OrderedDict()).values())

@@ -27,10 +27,20 @@ class SearchArea(Area):
         from zhongshu.nodes import recall
 
         check_order(order)
-        query, viewers = _checked(query, limit), self._viewers(viewer)
+        query = _checked(query, limit)
         with self._read() as tx:
+            tenant = self.env.tenant_in(tx)
+            viewers = self._viewers(tenant.owners[:1] if viewer is None else viewer)
             return recall.entries(
-                self.env, tx, viewers, query, limit, tag=tag, order=order, dormant_too=dormant_too
+                self.env,
+                tx,
+                viewers,
+                query,
+                limit,
+                tag=tag,
+                order=order,
+                dormant_too=dormant_too,
+                tenant=tenant,
             )
 
     def search(self, query: str, limit: int = 10, *, viewer: Viewer = None) -> list[StoredFact]:
