@@ -31,11 +31,12 @@ def test_a_kind_with_nothing_indexed_needs_no_encoder(team):
 def test_a_new_version_replaces_the_old_text(team):
     (entry,) = store(team, "The mascot is a walrus")
     assert texts(team.zs.recall("walrus")) == ["The mascot is a walrus"]
-    order = SimpleNamespace(searchable=None)
+    team.say("Sam", "ok")
+    case = SimpleNamespace(fact=next(iter(team.zs.facts())))
     edited = entry.model_copy(update={"conclusion": "Parking is on level 3", "version": 2})
     with team.zs.env.store.write("default") as tx:
         tx.save(edited)
-        indexing.prepare(team.zs.env, SimpleNamespace(fact=order), Plan([edited]))(tx)
+        indexing.prepare(team.zs.env, case, Plan([edited]))(tx)
     assert team.zs.recall("walrus") == []
     ((found, cosine, _),) = nearest(team, "entry", "Parking is on level 3")
     assert (found, cosine) == (entry.id, pytest.approx(1, abs=0.01))
@@ -86,7 +87,7 @@ def test_another_encoder_reindexes_and_loses_nothing(team, monkeypatch):
     wider = SimpleNamespace(name="wider", embed=lambda given: np.pad(real.embed(given), ((0, 0), (128, 0))))
     team.zs.env = replace(team.zs.env, encoder=lambda: wider)
     assert texts(team.zs.recall("aisle")) == ["I prefer aisle seats"]  # by its words, before its turn comes
-    assert texts(team.zs.recall("花生")) == ["Mia is allergic to peanuts"]
+    assert texts(team.zs.recall("食物过敏")) == ["Mia is allergic to peanuts"]
     assert texts(team.zs.recall("坐飞机选什么座位")) == ["I prefer aisle seats"]
     assert texts(team.zs.search("猫在睡觉")) == ["The cat is asleep on the sofa"]
 

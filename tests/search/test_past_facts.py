@@ -1,6 +1,7 @@
 from datetime import date
 
 import pytest
+from langchain_core.messages import AIMessage, ToolMessage
 
 from tests.search.helpers import texts
 from tests.support import ScriptedModel
@@ -62,8 +63,6 @@ def test_a_private_question_does_not_point_at_a_public_turn(team):
 
 
 def test_private_chat_stays_out_of_the_prompt(make_team):
-    from langchain_core.messages import AIMessage, ToolMessage
-
     def script(messages):
         call = {"name": "search_chat", "args": {"query": "谁打算转岗"}, "id": "1"}
         return "查到了" if isinstance(messages[-1], ToolMessage) else AIMessage("", tool_calls=[call])
@@ -72,7 +71,7 @@ def test_private_chat_stays_out_of_the_prompt(make_team):
     plain.say("赵磊", "我四月打算转岗", audience=["赵磊"], channel="dm")
     plain.say("周敏", "转岗申请表在人事那里", channel="hr")
     model = ScriptedModel(script=script)
-    make_team(model=model).read_as("ask", "Sam", "中枢，谁打算转岗")
+    make_team(model=model).read_as("query", "Sam", "中枢，谁打算转岗")
     prompts = "\n".join(model.prompts)
     assert "转岗申请表" in prompts
     assert "四月" not in prompts

@@ -33,7 +33,7 @@ def prepare(env: Env, case: Case, plan: Plan) -> Callable[[Tx], None]:
     """Embed before the write lock is taken. The result runs inside the commit."""
     by_version = sorted(plan.records, key=lambda record: record.version)
     latest = {record.id: record for record in by_version if documents.is_indexed(type(record))}
-    embedded = _embedded(env, map(documents.of, (case.fact, *latest.values())))
+    embedded = _embedded(env, [documents.of(case.fact), *map(documents.of, latest.values())])
     withdrawn = [record.id for record in latest.values() if not record.searchable]
 
     def write(tx: Tx) -> None:

@@ -28,19 +28,19 @@ class Turns:
     def __init__(
         self, threads: NDArray[np.uint32], times: NDArray[np.float64], lengths: Scores, questions: Mask
     ) -> None:
-        self.order = np.lexsort((times, threads))
-        self._places = np.empty_like(self.order)
-        self._places[self.order] = np.arange(len(times))
-        self._times, self._lengths, self._questions = (a[self.order] for a in (times, lengths, questions))
-        breaks = (np.diff(threads[self.order]) != 0) | (np.diff(self._times) > PAUSE)
+        self._order = np.lexsort((times, threads))
+        self._places = np.empty_like(self._order)
+        self._places[self._order] = np.arange(len(times))
+        self._lengths = lengths[self._order]
+        breaks = (np.diff(threads[self._order]) != 0) | (np.diff(times[self._order]) > PAUSE)
         self._sittings = np.concatenate([[0], np.cumsum(breaks)])
         self._shares = {step: self._beside(step) * np.float32(share) for step, share in BORROWED.items()}
-        self._answers = np.roll(self._questions, 1) & self._beside(-1)
+        self._answers = np.roll(questions[self._order], 1) & self._beside(-1)
         self._shares[-1][self._answers] = ANSWERING
 
     def relevant(self, own: Scores) -> Mask:
         """A relevant turn, the answer to a relevant question, or a turn near one and on its topic."""
-        own = own[self.order]
+        own = own[self._order]
         found = own >= relevance.RELEVANT
         near = self._spread(found.astype(np.float32)) > 0
         kept: Mask = found | (near & (own >= NEARBY)) | (self._answers & np.roll(found, 1))
@@ -56,7 +56,7 @@ class Turns:
             words += share * self._spread(held)
             counts = np.bincount(self._sittings[places], strengths > 0, len(sizes)).astype(np.float32)
             topic += share * relevance.saturated(counts, sizes / sizes.mean())
-        own = cosines[self.order].clip(0)
+        own = cosines[self._order].clip(0)
         meaning = (own + self._spread(own)) / 2
         meaning = (meaning - 0.9 * meaning.mean()).clip(0)
         total = _scaled(words) + MEANING * _scaled(meaning) + SITTING * _scaled(topic)[self._sittings]

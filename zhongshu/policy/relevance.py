@@ -58,14 +58,16 @@ def weigh(weights: Iterable[float], hits: Hits, relative_lengths: Scores) -> Evi
     """BM25+, scaled to the query. Its floor lets one rare word find a long text."""
     rarities = (rarity(size, len(relative_lengths)) for size in hits.sizes)
     says = np.array([weight * rare for weight, rare in zip(weights, rarities, strict=True)], np.float32)
-    return Evidence(hits, says / says.sum(), (1 + saturated(hits.counts, relative_lengths[hits.slots])) / 2)
+    strengths = (1 + saturated(hits.counts, relative_lengths[hits.slots])) / 2
+    return Evidence(hits, says / says.sum(), strengths.astype(np.float32, copy=False))
 
 
 def fuse(cosines: Scores, evidence: Evidence) -> Scores:
     """0 to 1. Either sign is enough when it is strong, and two weak ones add up."""
     gains = evidence.strengths * evidence.shares.repeat(evidence.hits.sizes)
     words = np.bincount(evidence.hits.slots, gains, len(cosines)).astype(np.float32)
-    return (1 - (1 - cosines.clip(0, 1)) * (1 - WORDS * words.clip(0, 1.2))).astype(np.float32)
+    fused: Scores = 1 - (1 - cosines.clip(0, 1)) * (1 - WORDS * words.clip(0, 1.2))
+    return fused
 
 
 def best(scores: Scores, among: Mask, limit: int) -> Slots:

@@ -33,7 +33,7 @@ _USE = (
 
 def candidates(tx: Tx, relevance: Mapping[str, float], states: Sequence[str]) -> list[Candidate]:
     """Only what ranking needs. The state is tested here, or SQLite would walk the index on it."""
-    found = tx.run(_STANDING, ids=list(relevance)).all()
+    found: Sequence[Any] = tx.run(_STANDING, ids=list(relevance)).all()
     return [Candidate(key, relevance[key], *rest) for key, state, *rest in found if state in states]
 
 
