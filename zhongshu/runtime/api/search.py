@@ -1,5 +1,6 @@
 """Recall over confirmed entries, and search over past Facts."""
 
+from zhongshu.nodes import indexing, recall
 from zhongshu.policy.ranking import check_order
 from zhongshu.runtime.api.base import Area, Viewer
 from zhongshu.state.errors import InputError
@@ -24,8 +25,6 @@ class SearchArea(Area):
 
         `order` is `default` (relevance weighed by trust, age, use and type), `recent`, `used` or `trust`.
         """
-        from zhongshu.nodes import recall
-
         check_order(order)
         query = _checked(query, limit)
         with self._read() as tx:
@@ -45,16 +44,12 @@ class SearchArea(Area):
 
     def search(self, query: str, limit: int = 10, *, viewer: Viewer = None) -> list[StoredFact]:
         """The relevant messages and events, best first. The query may name who spoke, and when."""
-        from zhongshu.nodes import recall
-
         query, viewers = _checked(query, limit), self._viewers(viewer)
         with self._read() as tx:
             return recall.past_facts(self.env, tx, viewers, query, limit)
 
     def reindex(self) -> int:
         """Build the tenant's search index afresh, and say how many texts it holds."""
-        from zhongshu.nodes import indexing
-
         self._only_owner("rebuild the index")
         return indexing.rebuild(self.env, self.env.tenant)
 
