@@ -27,11 +27,12 @@ def repairs(seeds: range) -> None:
     for seed in seeds:
         with tempfile.TemporaryDirectory() as folder:
             runs.append(ranking.run(Path(folder), seed, max(BUDGETS)))
-    print("budget priority first-come ratio  by seed")
+    print("budget priority first-come ratio oracle  by seed")
     for budget in BUDGETS:
-        ranked, plain = ([run[order][budget - 1] for run in runs] for order in ("priority", "first come"))
+        ranked, plain, best = ([run[order][budget - 1] for run in runs] for order in runs[0])
         each = " ".join(f"{one / other:.1f}" for one, other in zip(ranked, plain, strict=True))
-        print(f"{budget:6} {sum(ranked):8.1f} {sum(plain):10.1f} {sum(ranked) / sum(plain):4.2f}x  {each}")
+        ratios = f"{sum(ranked) / sum(plain):4.2f}x {sum(best) / sum(plain):5.2f}x"
+        print(f"{budget:6} {sum(ranked):8.1f} {sum(plain):10.1f} {ratios}  {each}")
 
 
 def main() -> None:

@@ -27,6 +27,8 @@ def run(folder: Path, seed: int, budget: int) -> dict[str, list[float]]:
     orders = {
         "priority": lambda gaps: gaps[0],
         "first come": lambda gaps: min(gaps, key=lambda g: arrival[g.id]),
+        # It reads the very figure that is scored, so it shows about how much there is to gain.
+        "oracle": lambda gaps: max(gaps, key=lambda g: demand[g.id] * (1 - g.confidence)),
     }
 
     def lacking(gaps) -> float:

@@ -10,7 +10,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from zhongshu.policy.text import folded
+from zhongshu.policy.statements import compare
+from zhongshu.policy.text import folded, terms
 
 Fit = Literal["sure", "maybe"]
 Nearness = Callable[[Sequence[str], Sequence[str]], Sequence[float]]
@@ -20,26 +21,35 @@ SAME_WORD = 0.86
 SAME_PHRASE = 0.93
 NEAR_SUBJECT = 0.68
 NEAR_STATEMENT = 0.6
+NEAR_HABIT = 0.4
+CLAUSES = 8
 
 _HAN = r"[\u3400-\u9fff]"
+_TASTE = r"\b(?:prefer(?:s|red|ences?)?|favou?rite|choice)\b|偏好|喜好|首选|习惯|喜欢"
 _FILLER = re.compile(
-    r"\b(?:the|an?|my|our|your|i|we|of|for|in|on|at|what|which|s|owner|user|current|new|now|usual|default"
-    r"|prefer(?:s|red|ences?)?|favou?rite|choice|always|usually)\b"
-    r"|我们|我|本人|你|的|偏好|喜好|首选|常用|默认|习惯|喜欢|目前|现在"
+    r"\b(?:the|an?|my|our|your|i|we|me|of|for|in|on|at|what|which|is|are|s|owner|user|current|new|now|usual"
+    rf"|default|always|usually)\b|{_TASTE}|我们|我|本人|你|的|常用|默认|目前|现在"
 )
-_NUMBER = re.compile(r"\b(?:number|no(?=\.|$)|id)\b|号码|编号|(?<![账帐型信口])号")
+_NUMBER = re.compile(r"\b(?:number|id)\b|号码|编号|(?<![账帐型信口\d])号")
 _WORD = re.compile(rf"{_HAN}+|(?:(?!{_HAN})[^\W_])+")
 _COPULA = re.compile(
-    r"\s*(?::(?!\d\d|//)|=|\b(?:is|are)\b|改[为成到]|定[为在]|(?<![不总还但于])是|(?<![因认作])为)\s*", re.I
-)
-_FIGURE = re.compile(r"(?<![A-Za-z0-9])(?=[$€£¥+]?[A-Za-z-]*\d)")
-_CLAUSE = re.compile(r"[;。\n]|[.,]\s|,(?!\d)|\s(?:and|but)\s")
-_HABIT = re.compile(
-    r"^(?:(?:i|we)\s+)?(?:prefers?|likes?|loves?|always|usually|normally)\b"
-    r"|^(?:我们?.{0,6}?)?(?:喜欢|偏好|偏爱|习惯|总是|通常|一般|优先)",
+    r"\s*(?::(?!\d\d|//)|=|\b(?:is|are)\b|改[为成到]|定[为在]|(?<![不总还但于])是|(?<![因认作])为"
+    r"|(?<![常使费不采信作])用(?!户)|(?=每[晚天人月年]|不超过|最多))\s*",
     re.I,
 )
-_NEGATION = re.compile(r"\b(?:not|never|no longer|used to|hates?|avoid)\b|n['’]t\b|[不别没]|以前|曾经", re.I)
+_FIGURE = re.compile(r"(?<![A-Za-z0-9])(?=[$€£¥+]?[A-Za-z-]*\d)")
+_IDENTIFIER = re.compile(r"[A-Z]{0,4} ?\S*\d")
+_CLAUSE = re.compile(r"[;。\n]|[.,]\s|,(?!\d)|\s(?:and|but)\s")
+_HABIT = re.compile(
+    r"(?:^|\b(?:i|we)\s+)(?:prefers?|likes?|loves?|always|usually|normally)\b"
+    r"|^(?:我们?.{0,6}?|[订坐].{1,3})?(?:喜欢|偏好|偏爱|习惯|总是|通常|一般|优先|选)",
+    re.I,
+)
+_ASIDE = re.compile(r"\s(?:on|for|in|at|near|by|with|when|if|over|to|of|during|whenever)\s.*", re.I)
+_SOMEONE = re.compile(r"\w['’]s\s|^(?!(?:i|we|user|owner)\b)(?:my )?\w+ (?:prefers|likes|loves)\b", re.I)
+_NEGATION = re.compile(
+    r"\b(?:not|never|no longer|used to|hates?|avoid)\b|n['’]t\b|[不别没](?!超过)|以前|曾经", re.I
+)
 _UNKNOWN = re.compile(
     r"\b(?:unknown|tb[dc]|unsure|undecided|not sure|no idea|(?:do not|don['’]?t) know"
     r"|not (?:yet )?(?:known|decided)|to be (?:decided|confirmed))\b"
@@ -57,7 +67,8 @@ _REMARK = re.compile(
 
 
 def normal(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).replace("_", " ").strip()
+    plain = unicodedata.normalize("NFKC", text).replace("_", " ").strip()
+    return re.sub(r"(?<=\w )no(?:\.|$)", "number", plain, flags=re.I)
 
 
 def key_words(text: str) -> list[str]:
@@ -84,20 +95,6 @@ def gives_no_answer(text: str) -> bool:
     return _UNKNOWN.match(normal(text).removeprefix("I ").removeprefix("我")) is not None
 
 
-def agree(requirement: str, one: str, other: str) -> bool:
-    """Whether two sure answers give one value, though one may say more."""
-    asked = set(_pieces(key_words(requirement)))
-    values = (
-        {*_pieces(key_words(_COPULA.sub(" ", normal(value_in(text)))))} - asked for text in (one, other)
-    )
-    fewer, more = sorted(values, key=len)
-    return fewer <= more and bool(_NEGATION.search(one)) == bool(_NEGATION.search(other))
-
-
-def _pieces(words: Sequence[str]) -> list[str]:
-    return [piece for word in words for _, piece in _spans(word, 2)]
-
-
 def _spans(word: str, *sizes: int) -> list[tuple[int, str]]:
     """Chinese has no spaces, so any few characters of a run may be a word."""
     if not re.match(_HAN, word) or len(word) == 1:
@@ -109,52 +106,94 @@ def _spans(word: str, *sizes: int) -> list[tuple[int, str]]:
 class Judge:
     nearness: Nearness
     owners: tuple[str, ...] = ()
+    colleagues: tuple[str, ...] = ()
 
     def fit(self, requirement: str, text: str) -> Fit | None:
         if text.startswith(statement(requirement, "")):
             return None if gives_no_answer(value_in(text)) else "sure"
-        said = self._in_first_person(normal(text))
-        clauses = [clause.strip() for clause in _CLAUSE.split(said) if folded(clause)][:8]
-        fits = {self._fit(self._in_first_person(requirement), clause) for clause in clauses}
+        asked, said = self._in_first_person(requirement), self._in_first_person(text)
+        clauses = [clause.strip() for clause in _CLAUSE.split(said) if folded(clause)][:CLAUSES]
+        if re.search(r", always\.?$", said):
+            clauses = [f"always {clause}" for clause in clauses]
+        fits = {self._fit(asked, clause) for clause in clauses if not _UNKNOWN.search(clause)}
         return "sure" if "sure" in fits else "maybe" if "maybe" in fits else None
 
+    def agree(self, requirement: str, one: str, other: str) -> bool:
+        """Whether two sure answers give one value, though one may say more."""
+
+        def value(text: str) -> set[str]:
+            *subject, given = _COPULA.split(self._in_first_person(text), maxsplit=1)
+            return {*terms(given if subject else " ".join(key_words(given)))} - {*terms(key_of(requirement))}
+
+        fewer, more = sorted(map(value, (one, other)), key=len)
+        if fewer <= more:
+            return bool(_NEGATION.search(one)) == bool(_NEGATION.search(other))
+        return compare(one, other, self.nearness([one], [other])[0]) == "same"
+
     def _in_first_person(self, text: str) -> str:
+        text = normal(text)
         for name in self.owners:
-            own = rf"(?<![A-Za-z]){re.escape(name)}(?![A-Za-z])"
-            text = re.sub(own, "I" if name.isascii() else "我", text, flags=re.I)
+            text = re.sub(rf"{_named(name)}(?:['’]s)?", "I" if name.isascii() else "我", text, flags=re.I)
         return text
 
+    def _is_anothers(self, requirement: str, subject: str) -> bool:
+        if _SOMEONE.search(subject) and not _SOMEONE.search(requirement):
+            return True
+        named = (name for name in self.colleagues if re.match(_named(name), subject, re.I))
+        return any(name.casefold() not in requirement.casefold() for name in named)
+
     def _fit(self, requirement: str, clause: str) -> Fit | None:
-        if _UNKNOWN.search(clause):
-            return None
-        asked = key_words(requirement)
         sides = _COPULA.split(clause, maxsplit=1)
-        if len(sides) == 2:
-            return self._labelled(requirement, *sides) or self._labelled(requirement, *sides[::-1])
-        said = key_words(clause)
-        sides = _FIGURE.split(clause, maxsplit=1)
-        if len(sides) == 2 and self._labelled(requirement, *sides) == "sure":
+        if len(sides) == 2 and (
+            fit := self._labelled(requirement, *sides) or self._labelled(requirement, *sides[::-1])
+        ):
+            return fit
+        figured = _FIGURE.split(clause, maxsplit=1)
+        if len(figured) == 2 and self._labelled(requirement, *figured) == "sure":
             return "sure"
-        if "number" in asked and len(sides) < 2:
+        if len(sides) == 2 or "number" in key_words(requirement):
             return None
-        if self._covers(said, asked):
-            habit = _HABIT.search(clause) and not _NEGATION.search(clause)
-            return "sure" if habit and not self._covers(asked, said) else "maybe"
-        return "maybe" if self.nearness([requirement], [clause])[0] >= NEAR_STATEMENT else None
+        return None if self._is_anothers(requirement, clause) else self._unlabelled(requirement, clause)
 
     def _labelled(self, requirement: str, subject: str, value: str) -> Fit | None:
-        asked, named = key_words(requirement), key_words(subject)
-        if not (named and folded(value)) or _REMARK.match(value):
+        """As in "the hotel budget is 200" and "护照号：E1234567"."""
+        if _REMARK.match(value) or self._is_anothers(requirement, subject):
             return None
-        has_figure = re.search(r"\d", value) is not None
-        if has_figure:  # "My passport is E1234567" gives its number.
+        if re.search(_TASTE, subject, re.I) and not _ASIDE.search(requirement):
+            subject = _ASIDE.sub("", subject) if key_words(_ASIDE.sub("", subject)) else subject
+        asked, named = key_words(requirement), key_words(subject)
+        if not (named and folded(value)):
+            return None
+        numbered = "number" in asked
+        if _IDENTIFIER.match(value):  # "My passport is E1234567" gives its number.
             asked, named = ([word for word in words if word != "number"] or words for words in (asked, named))
-        says_all, says_no_more = self._covers(named, asked), self._covers(asked, named)
+        elif numbered and ("number" not in named or len(value.split()) > 1):
+            return None
+        # "Budget per night" is named by "the budget is 200 per night".
+        unit = key_words(value) if _ASIDE.search(requirement) or " per " in requirement else []
+        says_all, says_no_more = self._covers([*named, *unit], asked), self._covers(asked, named)
         cosine = self.nearness([requirement], [subject])[0]
         translated = requirement.isascii() != subject.isascii() and cosine >= SAME_PHRASE
         if (says_all and says_no_more) or translated:
             return "maybe" if _NEGATION.match(value) else "sure"
-        return "maybe" if says_all or says_no_more or cosine >= NEAR_SUBJECT else None
+        near = cosine >= (SAME_WORD if numbered else NEAR_SUBJECT)
+        return "maybe" if says_all or says_no_more or near else None
+
+    def _unlabelled(self, requirement: str, clause: str) -> Fit | None:
+        """As in "I prefer aisle seats" and "we release on Tuesdays"."""
+        asked, said = key_words(requirement), key_words(clause)
+        cosine, habit = self.nearness([requirement], [clause])[0], _HABIT.search(clause)
+        if not self._covers(said, asked):
+            return "maybe" if cosine >= NEAR_STATEMENT else None
+        if habit and not _NEGATION.search(clause) and not self._covers(asked, said):
+            if cosine < NEAR_HABIT:
+                return None
+            # What is preferred comes last: "I keep hotel receipts" is no taste in hotels.
+            last = key_words(_ASIDE.sub("", clause[habit.end() :]))[-1:]
+            head = [word[-4:] if re.match(_HAN, word) else word for word in last]
+            if self._covers(head, asked[-1:]):
+                return "sure"
+        return "maybe"
 
     def _covers(self, said: Sequence[str], wanted: Sequence[str]) -> bool:
         """Whether each wanted word, or one that means the same, was said."""
@@ -166,7 +205,16 @@ class Judge:
             return True
         if re.search(r"\d", word):  # Q3 is very near Q4
             return False
-        spans = _spans(word, 2, 3, 4)
-        cosines = self.nearness([piece for _, piece in spans], offered)
-        found = (span for span, cosine in zip(spans, cosines, strict=True) if cosine >= SAME_WORD)
-        return len({start + n for start, piece in found for n in range(len(piece))}) == len(word)
+        covered: set[int] = set()
+        for start, piece in _spans(word, 2, 3, 4):
+            # 发票 is very near 发票抬头, and is only half of it.
+            rivals = [
+                other for other in offered if other.isascii() or len(other) >= len(piece) or piece.isascii()
+            ]
+            if rivals and self.nearness([piece], rivals)[0] >= SAME_WORD:
+                covered.update(range(start, start + len(piece)))
+        return len(covered) == len(word)
+
+
+def _named(name: str) -> str:
+    return rf"(?<![A-Za-z]){re.escape(name)}(?![A-Za-z])"

@@ -6,11 +6,13 @@ from typing import Literal, NamedTuple
 
 from zhongshu.state.base import Model
 from zhongshu.state.items import ItemState
-from zhongshu.state.plans import Origin, Strength
+from zhongshu.state.plans import FRESH_DAYS, Origin, Strength
 from zhongshu.state.records import Language, Record
 from zhongshu.state.tenants import Preferences
 
 GapType = Literal["missing", "fragile", "conflicted", "stale"]
+ONE_OFF = "one-off"
+"""The tag of an answer that holds for one plan only."""
 
 
 class Source(NamedTuple):
@@ -30,10 +32,12 @@ class Topic(Record):
     ANSWER_VERB = "gap.answer"
 
     requirement: str
+    once: bool = False
     demand: float
     """The weight of all its needs, as of `needed_at`."""
     needed_at: datetime
-    fresh_days: int
+    fresh_days: int = FRESH_DAYS
+    """The strictest of its needs that were open when it was last planned for."""
     sources: tuple[Source, ...] = ()
     rejected: tuple[str, ...] = ()
     """Records that the owner said do not answer it."""
@@ -66,6 +70,7 @@ class Need(Record):
     step_title: str
     item: str
     blocking: Strength
+    fresh_days: int
     deadline: date | None = None
     surprise: bool = False
     """It came to light while the step ran."""

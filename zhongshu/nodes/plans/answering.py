@@ -2,7 +2,7 @@
 
 from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job, OrderHandler
-from zhongshu.nodes.plans import questions, surveying
+from zhongshu.nodes.plans import matching, questions, surveying
 from zhongshu.nodes.plans.draft import Draft
 from zhongshu.policy import answers
 from zhongshu.policy.grounds import words_of
@@ -11,7 +11,7 @@ from zhongshu.state.actions import Answer, Approval
 from zhongshu.state.cases import Plan, outcome_on
 from zhongshu.state.errors import RefusedError
 from zhongshu.state.facts import Order
-from zhongshu.state.gaps import Gap, Source, Topic
+from zhongshu.state.gaps import ONE_OFF, Gap, Source, Topic
 from zhongshu.state.memory import Entry
 from zhongshu.state.records import Link, Record
 
@@ -36,9 +36,7 @@ def answer(job: Job, order: Order) -> Plan:
     if given.type == "reject" or answers.gives_no_answer(text) or (gap.closed and yes is False):
         _decline(job, draft, topic, gap, wrong=yes is False)
     elif (chosen := _chosen(gap, text, yes=bool(yes))) is not None:
-        _confirm(
-            job, draft, topic, gap, sources[chosen], gap.options[chosen] if gap.options else gap.candidate
-        )
+        _confirm(job, draft, topic, gap, sources[chosen])
     else:
         _store(job, draft, topic, text, None)
     return draft.plan
@@ -81,9 +79,9 @@ def _decline(job: Job, draft: Draft, topic: Topic, gap: Gap, *, wrong: bool) -> 
     draft.plan.reasons.append("the gap stays open")
 
 
-def _confirm(job: Job, draft: Draft, topic: Topic, gap: Gap, source: Record, value: str | None) -> None:
+def _confirm(job: Job, draft: Draft, topic: Topic, gap: Gap, source: Record) -> None:
     if not isinstance(source, Entry) or gap.gap_type == "missing":
-        entry = _store(job, draft, topic, value or "", source)
+        entry = _store(job, draft, topic, answers.value_in(words_of(source)), source)
         if not isinstance(source, Entry):  # what rests on the guess now rests on a confirmation
             draft.plan.links.append(Link.between(source, "supports", entry))
         return
@@ -95,7 +93,9 @@ def _confirm(job: Job, draft: Draft, topic: Topic, gap: Gap, source: Record, val
 
 def _store(job: Job, draft: Draft, topic: Topic, value: str, basis: Record | None) -> Entry:
     conclusion = answers.statement(topic.requirement, value)
-    entry = job.case.new(Entry, like=topic, conclusion=conclusion, confirmed_at=job.case.now)
+    entry = job.case.new(
+        Entry, like=topic, conclusion=conclusion, tags=(ONE_OFF,) * topic.once, confirmed_at=job.case.now
+    )
     draft.put(entry, Link.between(topic, "depends_on", entry))
     if isinstance(basis, Entry):
         draft.plan.links.append(Link.between(entry, "derived_from", basis))
@@ -105,11 +105,13 @@ def _store(job: Job, draft: Draft, topic: Topic, value: str, basis: Record | Non
 
 def _settle(job: Job, draft: Draft, topic: Topic, entry: Entry) -> None:
     """The entry is now the topic's answer, and replaces the entries that gave another."""
-    others = draft.load(Entry, (s.id for s in topic.sources if s.sure and s.id != entry.id)).values()
-    beaten = [old for old in others if not answers.agree(topic.requirement, words_of(old), entry.conclusion)]
+    others = draft.load(Record, (s.id for s in topic.sources if s.sure and s.id != entry.id)).values()
+    judge = matching.judge_for(job)
+    beaten = [old for old in others if not judge.agree(topic.requirement, words_of(old), entry.conclusion)]
     for old in beaten:
-        draft.change(job.case, old, state="outdated", contested=False)
-        draft.plan.links.append(Link.between(entry, "supersedes", old))
+        if isinstance(old, Entry):
+            draft.change(job.case, old, state="outdated", contested=False)
+            draft.plan.links.append(Link.between(entry, "supersedes", old))
     rejected = (*topic.rejected, *(old.id for old in beaten))
     draft.change(job.case, topic, sources=(Source(entry.id, sure=True),), rejected=rejected, asked=None)
     draft.plan.outcomes.append(outcome_on("record_only", entry))

@@ -11,7 +11,7 @@ from zhongshu.policy import answers
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.grounds import ground_of, words_of
 from zhongshu.state.cases import Case
-from zhongshu.state.gaps import Source, Topic
+from zhongshu.state.gaps import ONE_OFF, Source, Topic
 from zhongshu.state.memory import Entry
 from zhongshu.state.people import Evidence
 from zhongshu.state.records import Link, Record
@@ -33,6 +33,14 @@ def may_answer(case: Case, record: Record) -> bool:
     return not (isinstance(record, Entry) and record.type == "procedure")
 
 
+def judge_for(job: Job) -> answers.Judge:
+    from zhongshu.perception.nearness import nearness
+
+    tenant = job.case.tenant
+    colleagues = tuple(name for name in job.case.aliases if not tenant.is_owner(name))
+    return answers.Judge(partial(nearness, job.env.encoder()), tenant.owners, colleagues)
+
+
 def search(job: Job, draft: Draft, topic: Topic) -> None:
     owners = job.case.tenant.owners
     near = (indexing.nearest(job.env, job.tx, kind, topic.requirement, SEARCHED) for kind in needs.KNOWLEDGE)
@@ -42,9 +50,7 @@ def search(job: Job, draft: Draft, topic: Topic) -> None:
 
 def consider(job: Job, draft: Draft, topic: Topic, offered: Iterable[Record]) -> None:
     """Judge these records, and the topic's present sources again."""
-    from zhongshu.perception.nearness import nearness
-
-    case, near = job.case, partial(nearness, job.env.encoder())
+    case, judge = job.case, judge_for(job)
     records = draft.load(Record, (source.id for source in topic.sources))
     records = {record.id: record for record in offered} | records
     usable = [
@@ -52,30 +58,35 @@ def consider(job: Job, draft: Draft, topic: Topic, offered: Iterable[Record]) ->
         for record in records.values()
         if record.id not in topic.rejected
         and may_answer(case, record)
+        and not _is_for_another_plan(record, topic)
         and ground_of(record, case.now, topic.fresh_days)
     ]
     if not usable and not topic.sources:
         return
-    cosines = near([words_of(record) for record in usable], [topic.requirement]) if usable else []
+    cosines = judge.nearness([words_of(record) for record in usable], [topic.requirement]) if usable else []
     ranked = sorted(zip(cosines, usable, strict=True), key=lambda pair: -pair[0])
     key = answers.key_of(topic.requirement)
     named = [record for _, record in ranked if key in answers.key_of(words_of(record))]
     nearest = [record for cosine, record in ranked[:SHORTLIST] if cosine >= UNRELATED]
-    judge = answers.Judge(near, case.tenant.owners)
     shortlist = {record.id: record for record in (*nearest, *named)}.values()
     fits = [(record, fit) for record in shortlist if (fit := judge.fit(topic.requirement, words_of(record)))]
     sure = [record for record, fit in fits if fit == "sure"]
     doubtful = [Source(record.id, sure=False) for record, fit in fits if fit == "maybe"]
-    draft.change(case, topic, sources=(*_sided(topic, sure), *doubtful[:2]))
+    draft.change(case, topic, sources=(*_sided(judge, topic, sure), *doubtful[:2]))
     known = {source.id for source in topic.sources if source.sure}
     draft.plan.links += [
         Link.between(topic, "depends_on", record) for record in sure if record.id not in known
     ]
 
 
-def _sided(topic: Topic, sure: Sequence[Record]) -> list[Source]:
+def _is_for_another_plan(record: Record, topic: Topic) -> bool:
+    one_off = isinstance(record, Entry) and ONE_OFF in record.tags
+    return one_off and not record.label.startswith(topic.requirement)
+
+
+def _sided(judge: answers.Judge, topic: Topic, sure: Sequence[Record]) -> list[Source]:
     def side(record: Record) -> int:
-        agreeing = (answers.agree(topic.requirement, words_of(record), words_of(other)) for other in sure)
+        agreeing = (judge.agree(topic.requirement, words_of(record), words_of(other)) for other in sure)
         return next(place for place, agrees in enumerate(agreeing) if agrees)
 
     return [Source(record.id, True, side(record)) for record in sure]

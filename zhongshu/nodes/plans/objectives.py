@@ -105,6 +105,7 @@ def _need(
         step_title=step.title,
         item=item.id,
         blocking=slot.blocking,
+        fresh_days=slot.fresh_days,
         deadline=item.due and item.due.date(),
         surprise=surprise,
     )
@@ -117,10 +118,9 @@ def _demand(
     case, weight = job.case, gaps.WEIGHT[slot.blocking]
     terms = {"needed_at": case.now, "language": objective.language, "asked": None}
     if topic := draft.get(Topic, topic_id):
-        demand, days = gaps.demand_of(topic, case.now) + weight, min(topic.fresh_days, slot.fresh_days)
-        return draft.change(case, topic, demand=demand, fresh_days=days, **terms)
+        return draft.change(case, topic, demand=gaps.demand_of(topic, case.now) + weight, **terms)
     # Answers are often personal, so a topic and all that follows from it are the owner's alone.
-    first = {"requirement": requirement, "demand": weight, "fresh_days": slot.fresh_days}
+    first = {"requirement": requirement, "once": slot.once, "demand": weight}
     topic = case.new(Topic, id=topic_id, audience=case.tenant.owners[:1], **first, **terms)
     draft.put(topic)
     return topic
@@ -128,8 +128,10 @@ def _demand(
 
 def _look(job: Job, draft: Draft) -> None:
     """Search for the new needs' answers, and note which are gaps."""
+    waiting = surveying.open_needs(draft)
     for topic in draft.pending(Topic):
-        matching.search(job, draft, topic)
+        days = min(need.fresh_days for need in waiting if need.topic == topic.id)
+        matching.search(job, draft, draft.change(job.case, topic, fresh_days=days))
     needs = draft.pending(Need)
     survey = surveying.survey(draft, (need.topic for need in needs), job.case.now)
     lacking = [need for need in needs if survey.standings[need.topic].gap_for(need.blocking)]
