@@ -16,7 +16,7 @@ from zhongshu.state.items import OPEN_STATES
 from zhongshu.state.people import Evidence
 from zhongshu.state.records import Record
 
-KNOWLEDGE = ("entry", "decision", "hypothesis", "evidence")
+KNOWLEDGE = ("entry", "decision", "trait", "hypothesis", "evidence")
 _RESTS_ON = ("derived_from", "depends_on", "supports", "caused_by")
 
 _OPEN_ITEMS = sa.select(items.c.id).where(where(items), items.c.state.in_(OPEN_STATES))

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from zhongshu.policy import terms as search_terms
 from zhongshu.policy.statements import compare
 from zhongshu.policy.text import folded, terms
 
@@ -22,6 +23,7 @@ SAME_PHRASE = 0.93
 NEAR_SUBJECT = 0.68
 NEAR_STATEMENT = 0.6
 NEAR_HABIT = 0.4
+NEAR_SENSE = 0.22
 CLAUSES = 8
 
 _HAN = r"[\u3400-\u9fff]"
@@ -151,7 +153,7 @@ class Judge:
         figured = _FIGURE.split(clause, maxsplit=1)
         if len(figured) == 2 and self._labelled(requirement, *figured) == "sure":
             return "sure"
-        if len(sides) == 2 or "number" in key_words(requirement):
+        if (len(sides) == 2 and key_words(sides[0])) or "number" in key_words(requirement):
             return None
         return None if self._is_anothers(requirement, clause) else self._unlabelled(requirement, clause)
 
@@ -184,7 +186,8 @@ class Judge:
         asked, said = key_words(requirement), key_words(clause)
         cosine, habit = self.nearness([requirement], [clause])[0], _HABIT.search(clause)
         if not self._covers(said, asked):
-            return "maybe" if cosine >= NEAR_STATEMENT else None
+            near = NEAR_SENSE if _same_senses(requirement, clause) else NEAR_STATEMENT
+            return "maybe" if cosine >= near else None
         if habit and not _NEGATION.search(clause) and not self._covers(asked, said):
             if cosine < NEAR_HABIT:
                 return None
@@ -214,6 +217,13 @@ class Judge:
             if rivals and self.nearness([piece], rivals)[0] >= SAME_WORD:
                 covered.update(range(start, start + len(piece)))
         return len(covered) == len(word)
+
+
+def _same_senses(requirement: str, text: str) -> bool:
+    """Whether the text says in other words what the requirement names: "vegetarian" for "dietary"."""
+    asked, said = set(search_terms.of(requirement)), set(search_terms.of(text))
+    senses = {term for term in asked if term.startswith("=")}
+    return bool(senses) and senses <= said and len(asked & said - senses) < len(senses)
 
 
 def _named(name: str) -> str:

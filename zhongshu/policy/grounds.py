@@ -5,11 +5,12 @@ from typing import Literal
 
 from zhongshu.state.ledger import Decision
 from zhongshu.state.memory import Entry
-from zhongshu.state.people import Evidence
+from zhongshu.state.people import Evidence, Hypothesis, Observation, Trait
 from zhongshu.state.records import Record
 
 Ground = Literal["confirmed", "stale", "observed", "inferred"]
 WORTH: dict[Ground, float] = {"confirmed": 1.0, "stale": 0.6, "observed": 0.5, "inferred": 0.3}
+BEST_GUESS = 0.7
 
 
 def ground_of(record: Record, now: datetime, fresh_days: int) -> Ground | None:
@@ -25,9 +26,18 @@ def ground_of(record: Record, now: datetime, fresh_days: int) -> Ground | None:
             return "stale" if record.flag or now >= stale_at(record, fresh_days) else "confirmed"
         case Decision(state="proposed", rule=None):
             return "inferred"
-        case Evidence(withdrawn=False):
+        case Trait(active=True):
+            return "confirmed" if now < stale_at(record, fresh_days) else "stale"
+        case Hypothesis(state="guess"):
+            return "inferred"
+        case Evidence(withdrawn=False, against=False):
             return "observed"
     return None
+
+
+def worth(record: Record, ground: Ground) -> float:
+    weighed = min(record.confidence, BEST_GUESS) if isinstance(record, Hypothesis) else 0
+    return max(WORTH[ground], weighed)
 
 
 def confirmed_at(record: Record) -> datetime:
@@ -42,4 +52,4 @@ def stale_at(record: Record, fresh_days: int) -> datetime:
 
 
 def words_of(record: Record) -> str:
-    return record.text if isinstance(record, Evidence) else record.label
+    return record.text if isinstance(record, Observation) else record.label

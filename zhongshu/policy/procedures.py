@@ -12,11 +12,16 @@ _MARKER = re.compile(
     r"(?:^|(?<=[\s:：;；。,，]))(?:\d{1,3}(?:[.)]\s|[、）]|[.)](?=[^\x00-\x7f])))|^\s*[-*•]\s", re.M
 )
 _NEEDS = re.compile(r"[(（]\s*(?:needs?\b|需要)\s*[:：]?([^)）]*)[)）]", re.I)
+_GENERIC = re.compile(r"\b(?:how to|procedure|checklist|process|steps)\b|流程|步骤|清单|如何|怎么", re.I)
 
 
 def title_of(entry: Entry) -> str:
     """What it is a procedure for."""
-    return _MARKER.split(entry.conclusion)[0].strip(" \n:：") or entry.title or entry.conclusion
+    return (
+        _GENERIC.sub("", _MARKER.split(entry.conclusion)[0]).strip(" \n:：")
+        or entry.title
+        or entry.conclusion
+    )
 
 
 def outline_in(entry: Entry, goal: str) -> Outline | None:
@@ -36,7 +41,7 @@ def _listed(text: str) -> list[dict[str, Any]]:
             "title": _NEEDS.sub("", line).strip(" \n;；,，.。"),
             "needs": list(filter(None, needs)),
             # Only an order is implied, so one step's gap holds up no other.
-            "after": [{"step": number, "blocking": "SOFT"}] if number else [],
+            "after": [{"id": number, "blocking": "SOFT"}] if number else [],
         }
 
     return [step(number, line) for number, line in enumerate(_MARKER.split(text)[1:])]

@@ -27,7 +27,7 @@ def deadlines(outline: Outline, zone: tzinfo) -> dict[str, datetime | None]:
     for step in reversed(outline.in_order()):
         for after in step.after:
             if after.blocking != "INFORMATIONAL":
-                limits[after.step] |= limits[step.id]
+                limits[after.id] |= limits[step.id]
     return {step_id: min(moments, default=None) for step_id, moments in limits.items()}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date, datetime
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from zhongshu.state.base import Model
 from zhongshu.state.items import ItemState
@@ -15,7 +15,7 @@ ONE_OFF = "one-off"
 """The tag of an answer that holds for one plan only."""
 
 
-class Source(NamedTuple):
+class Source(Model):
     """A record that answers a topic, or may."""
 
     id: str

@@ -1,10 +1,12 @@
 """What a plan says to do. Its steps' run state is in their items."""
 
 from datetime import date, datetime
+from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
+    AliasChoices,
     BeforeValidator,
     ConfigDict,
     Field,
@@ -56,6 +58,11 @@ class _Written(Model):
     @classmethod
     def _expand(cls, given: Any) -> Any:
         if isinstance(given, dict):
+            # Other keys are the writer's own notes, but a misspelt "needs" would drop them in silence.
+            absent = cls.model_fields.keys() - given.keys()
+            for name in given.keys() - cls.model_fields.keys():
+                if meant := get_close_matches(str(name), absent, 1, 0.8):
+                    raise ValueError(f"there is no field {name!r}; is it {meant[0]!r}?")
             return {name: value for name, value in given.items() if value is not None}
         return {cls.SHORT: given} if isinstance(given, str | int) else given
 
@@ -73,9 +80,9 @@ class Slot(_Written):
 
 
 class After(_Written):
-    SHORT = "step"
+    SHORT = "id"
 
-    step: Name
+    id: Name = Field(validation_alias=AliasChoices("id", "step"))
     blocking: Strength = "HARD"
 
 
@@ -114,7 +121,7 @@ class Outline(_Written):
         for step in self.steps:
             if ids.count(step.id) > 1:
                 raise ValueError(f"two steps have the id {step.id!r}")
-            if unknown := [after.step for after in step.after if after.step not in ids]:
+            if unknown := [after.id for after in step.after if after.id not in ids]:
                 raise ValueError(f"the step {step.id!r} comes after {unknown[0]!r}, which is no step")
         if sum(len(step.needs) for step in self.steps) > MAX_NEEDS:
             raise ValueError(f"a plan may have {MAX_NEEDS} needs at most")
@@ -129,7 +136,7 @@ class Outline(_Written):
     def in_order(self) -> list[Step]:
         """Each step after those that it waits for."""
         by_id = {step.id: step for step in self.steps}
-        earlier = {s.id: [a.step for a in s.after if a.blocking != "INFORMATIONAL"] for s in self.steps}
+        earlier = {s.id: [a.id for a in s.after if a.blocking != "INFORMATIONAL"] for s in self.steps}
         return [by_id[step_id] for step_id in TopologicalSorter(earlier).static_order()]
 
 
@@ -149,17 +156,13 @@ class Objective(Record):
     CHANNEL: ClassVar[str] = "plan:"
 
     title: str
-    outline: dict[str, Any]
+    outline: Outline
     origin: Origin
     state: Literal["proposed", "active", "done", "dropped"]
 
     @property
     def label(self) -> str:
         return self.title
-
-    @property
-    def parsed(self) -> Outline:
-        return Outline.model_validate(self.outline)
 
     @property
     def channel(self) -> str:

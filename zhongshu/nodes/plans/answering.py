@@ -113,7 +113,7 @@ def _settle(job: Job, draft: Draft, topic: Topic, entry: Entry) -> None:
             draft.change(job.case, old, state="outdated", contested=False)
             draft.plan.links.append(Link.between(entry, "supersedes", old))
     rejected = (*topic.rejected, *(old.id for old in beaten))
-    draft.change(job.case, topic, sources=(Source(entry.id, sure=True),), rejected=rejected, asked=None)
+    draft.change(job.case, topic, sources=(Source(id=entry.id, sure=True),), rejected=rejected, asked=None)
     draft.plan.outcomes.append(outcome_on("record_only", entry))
     draft.plan.reasons.append("the answer is remembered")
 

@@ -8,6 +8,7 @@ from zhongshu.nodes import indexing
 from zhongshu.nodes.env import Env, Job
 from zhongshu.policy import answers, procedures
 from zhongshu.policy.audience import may_see
+from zhongshu.policy.text import terms
 from zhongshu.state.base import Audience
 from zhongshu.state.errors import InputError, ModelError
 from zhongshu.state.gaps import Need, Topic
@@ -59,7 +60,7 @@ def _from_procedure(env: Env, viewers: Audience, goal: str) -> Drafted | None:
     cosine, (entry, outline) = max(
         zip(cosines, usable, strict=True), key=lambda p: (p[0], p[1][0].updated_at)
     )
-    named = answers.key_of(procedures.title_of(entry)) in answers.key_of(goal)
+    named = {*terms(answers.key_of(procedures.title_of(entry)))} <= {*terms(answers.key_of(goal))}
     if cosine < MAY_FIT and not named:
         return None
     return Drafted(outline, "procedure", entry.id, inferred=cosine < FITS and not named)

@@ -13,7 +13,7 @@ from zhongshu.policy.grounds import ground_of, words_of
 from zhongshu.state.cases import Case
 from zhongshu.state.gaps import ONE_OFF, Source, Topic
 from zhongshu.state.memory import Entry
-from zhongshu.state.people import Evidence
+from zhongshu.state.people import Hypothesis, Observation, Trait
 from zhongshu.state.records import Link, Record
 
 SEARCHED = 20
@@ -28,7 +28,7 @@ def may_answer(case: Case, record: Record) -> bool:
         case.tenant, case.tenant.owners[:1], record.audience
     ):
         return False
-    if isinstance(record, Evidence):
+    if isinstance(record, Observation):
         return case.tenant.is_owner(record.person)
     return not (isinstance(record, Entry) and record.type == "procedure")
 
@@ -41,11 +41,17 @@ def judge_for(job: Job) -> answers.Judge:
     return answers.Judge(partial(nearness, job.env.encoder()), tenant.owners, colleagues)
 
 
-def search(job: Job, draft: Draft, topic: Topic) -> None:
-    owners = job.case.tenant.owners
+def observations(job: Job) -> list[Record]:
+    """What is held about the owner, none of which is in the index."""
+    tx, owners = job.tx, job.case.tenant.owners
+    profile = (*tx.find(Trait, person=owners), *tx.find(Hypothesis, person=owners))
+    return [*profile, *needs.latest_evidence(tx, owners, OBSERVATIONS)]
+
+
+def search(job: Job, draft: Draft, topic: Topic, observed: Sequence[Record]) -> None:
     near = (indexing.nearest(job.env, job.tx, kind, topic.requirement, SEARCHED) for kind in needs.KNOWLEDGE)
     found = draft.load(Record, (match.id for matches in near for match in matches)).values()
-    consider(job, draft, topic, [*found, *needs.latest_evidence(job.tx, owners, OBSERVATIONS)])
+    consider(job, draft, topic, [*found, *observed])
 
 
 def consider(job: Job, draft: Draft, topic: Topic, offered: Iterable[Record]) -> None:
@@ -71,7 +77,7 @@ def consider(job: Job, draft: Draft, topic: Topic, offered: Iterable[Record]) ->
     shortlist = {record.id: record for record in (*nearest, *named)}.values()
     fits = [(record, fit) for record in shortlist if (fit := judge.fit(topic.requirement, words_of(record)))]
     sure = [record for record, fit in fits if fit == "sure"]
-    doubtful = [Source(record.id, sure=False) for record, fit in fits if fit == "maybe"]
+    doubtful = [Source(id=record.id, sure=False) for record, fit in fits if fit == "maybe"]
     draft.change(case, topic, sources=(*_sided(judge, topic, sure), *doubtful[:2]))
     known = {source.id for source in topic.sources if source.sure}
     draft.plan.links += [
@@ -89,4 +95,4 @@ def _sided(judge: answers.Judge, topic: Topic, sure: Sequence[Record]) -> list[S
         agreeing = (judge.agree(topic.requirement, words_of(record), words_of(other)) for other in sure)
         return next(place for place, agrees in enumerate(agreeing) if agrees)
 
-    return [Source(record.id, True, side(record)) for record in sure]
+    return [Source(id=record.id, sure=True, side=side(record)) for record in sure]

@@ -1,6 +1,7 @@
 """Putting the asking policy's questions in the inbox, and taking out those that are settled."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job
@@ -14,7 +15,7 @@ from zhongshu.state.records import Link, Record
 
 
 def signature(gap: Gap) -> str:
-    return digest(gap.gap_type, gap.candidate, *gap.options, *gap.sources)
+    return digest(gap.gap_type, gap.blocking == "HARD", gap.candidate, *gap.options, *gap.sources)
 
 
 def ask(job: Job, draft: Draft, survey: Survey, needs: Sequence[Need]) -> None:
@@ -26,6 +27,8 @@ def ask(job: Job, draft: Draft, survey: Survey, needs: Sequence[Need]) -> None:
         if card and card.state == "waiting":
             if gap and card.payload["signature"] == signature(gap):
                 waiting.append(card)
+                if all(step.item != card.payload["item"] for step in (gap.provenance, *gap.also)):
+                    draft.change(case, card, **_worded(gap, topic))
                 draft.change(case, topic, asked=signature(gap))
                 continue
             draft.add(
@@ -38,7 +41,7 @@ def ask(job: Job, draft: Draft, survey: Survey, needs: Sequence[Need]) -> None:
         return
     held = tuple(card.show_at for card in waiting if card.show_at)
     occasion = Occasion(now=case.now, preferences=case.tenant.preferences, held_until=held)
-    policy = asking.POLICIES[case.tenant.preferences.asking]
+    policy = job.env.asking or asking.POLICIES[case.tenant.preferences.asking]
     for choice in policy([gap for gap in gaps.values() if gap.id in unasked], occasion):
         if chosen := unasked.pop(choice.gap, None):
             _raise(job, draft, chosen, gaps[choice.gap], choice)
@@ -51,20 +54,23 @@ def count(job: Job, draft: Draft, topic: Topic, needs: Sequence[Need]) -> None:
     draft.change(job.case, first, questions=first.questions + 1)
 
 
+def _worded(gap: Gap, topic: Topic) -> dict[str, Any]:
+    payload = {"signature": signature(gap), "item": gap.provenance.item, "options": list(gap.options)}
+    return {"summary": asking.question(gap, topic.language), "text": gap.candidate or "", "payload": payload}
+
+
 def _raise(job: Job, draft: Draft, topic: Topic, gap: Gap, choice: Ask) -> None:
     card = messages.card(
         job.case,
         topic.id,
         "question",
         "gap.answer",
-        asking.question(gap, topic.language),
-        topic,
+        like=topic,
         subject=topic.id,
-        text=gap.candidate or "",
-        payload={"signature": signature(gap), "options": list(gap.options)},
         urgent=choice.urgent,
         show_at=choice.show_at,
         lapses_at=(choice.show_at or job.case.now) + messages.CARD_LIFE,
+        **_worded(gap, topic),
     )
     quoted = (
         Link.between(card, "derived_from", source) for source in draft.load(Record, gap.sources).values()

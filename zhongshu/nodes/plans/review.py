@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from zhongshu.nodes import cards
+from zhongshu.nodes import cards, routines
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.plans import matching, questions, surveying
 from zhongshu.nodes.plans.draft import Draft
@@ -15,11 +15,17 @@ from zhongshu.state.gaps import Need, Topic
 from zhongshu.state.items import Item
 from zhongshu.state.plans import Objective
 
+AGAIN = "plans.review"
+
 
 def review(job: Job, plan: Plan) -> Plan:
+    verb = order.verb if (order := job.case.fact.order) else None
+    if verb == "forget" and surveying.open_needs(Draft(job.tx)):
+        # An erasure writes no records, so what it took shows only after its commit.
+        return plan + routines.ensure(job, AGAIN, job.case.now, live=True)
     learnt = [record for record in plan.records if matching.may_answer(job.case, record)]
     moved = {Objective.id_behind(record) for record in plan.records if isinstance(record, Item)} - {None}
-    if not (learnt or moved or any(isinstance(record, Topic) for record in plan.records)):
+    if not (learnt or moved or verb == AGAIN or any(isinstance(record, Topic) for record in plan.records)):
         return plan
     draft = Draft(job.tx, plan)
     needs = surveying.open_needs(draft)
@@ -33,7 +39,8 @@ def review(job: Job, plan: Plan) -> Plan:
     questions.ask(job, draft, survey, needs)
     _watch_freshness(job, draft, survey, needs)
     hard = [need for need in needs if need.blocking == "HARD"]
-    unanswered = {n.item for n in hard if n.topic in survey.topics and not survey.standings[n.topic].anchored}
+    anchored = {topic for topic, standing in survey.standings.items() if standing.anchored}
+    unanswered = {need.item for need in hard if need.topic not in anchored}
     concerned = {*filter(None, moved), *(need.objective for need in hard)}
     for objective in draft.load(Objective, sorted(concerned)).values():
         _run(job, draft, objective, unanswered)
@@ -52,15 +59,13 @@ def _watch_freshness(job: Job, draft: Draft, survey: Survey, needs: Sequence[Nee
 
 def _run(job: Job, draft: Draft, objective: Objective, unanswered: set[str]) -> None:
     """Hold the steps that wait for an answer or an earlier step, and resume those that no longer do."""
-    outline = objective.parsed
+    outline = objective.outline
     items = draft.load(Item, (objective.item_id(step.id) for step in outline.steps))
     for step in outline.steps:
         item = items.get(objective.item_id(step.id))
         if item is None or not item.is_open:
             continue
-        before = (
-            items.get(objective.item_id(after.step)) for after in step.after if after.blocking == "HARD"
-        )
+        before = (items.get(objective.item_id(after.id)) for after in step.after if after.blocking == "HARD")
         earlier = [other for other in before if other and other.is_open]
         if earlier or item.id in unanswered:
             _move(job, draft, item, steps.held(item, earlier, unanswered=item.id in unanswered))

@@ -7,7 +7,7 @@ from zhongshu.memory_store import needs
 from zhongshu.nodes.plans.draft import Draft
 from zhongshu.policy.evidence_graph import EvidenceGraph
 from zhongshu.policy.gaps import Survey
-from zhongshu.policy.grounds import WORTH, ground_of
+from zhongshu.policy.grounds import WORTH, ground_of, worth
 from zhongshu.state.gaps import Need, Topic
 from zhongshu.state.items import Item
 from zhongshu.state.people import Evidence
@@ -39,7 +39,7 @@ def _graph(draft: Draft, sources: dict[str, Record], now: datetime) -> EvidenceG
     seen, level = set(sources), sources
     while level:
         grounds = {record.id: ground_of(record, now, FRESH_DAYS) for record in level.values()}
-        own |= {node: WORTH[ground] for node, ground in grounds.items() if ground}
+        own |= {node: worth(level[node], ground) for node, ground in grounds.items() if ground}
         unconfirmed = {node for node, ground in grounds.items() if ground in ("observed", "inferred")}
         found = [
             (source, target, asserted) for source, target, asserted in needs.supports(draft.tx, unconfirmed)

@@ -51,7 +51,7 @@ class PlansArea(UnderstandingArea):
     def progress(self, plan: str, *, viewer: Viewer = None) -> Progress:
         """Each step's state, and the answers that have reached it."""
         objective = self._get(Objective, plan, viewer)
-        steps, needs = objective.parsed.steps, self._list(Need, viewer, objective=objective.id)
+        steps, needs = objective.outline.steps, self._list(Need, viewer, objective=objective.id)
         ids = tuple(objective.item_id(step.id) for step in steps)
         items = {item.id: item for item in self._list(Item, viewer, id=ids)}
         cards = self._list(Approval, viewer, subject=objective.id, state="waiting")
