@@ -85,7 +85,7 @@ def test_what_was_observed_is_confirmed_with_one_word(team, trip):
     assert "aisle" in team.zs.entries()[0].conclusion
 
 
-@pytest.mark.parametrize(("reply", "kept"), [("yes", "aisle"), ("window", "window")])
+@pytest.mark.parametrize(("reply", "kept"), [("Yes please", "aisle"), ("no, window", "window")])
 def test_a_stale_answer_is_refreshed_or_replaced(team, trip, reply, kept):
     plan = team.zs.plan(trip({"requirement": SEAT, "fresh_days": 10}))
     team.zs.answer(team.zs.gaps()[0].id, "aisle")

@@ -1,6 +1,6 @@
 """The needs of open steps, and the part of the provenance graph that their answers rest on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -52,10 +52,11 @@ def withdrawn_evidence(tx: Tx) -> set[str]:
     return set(tx.run(_WITHDRAWN).scalars())
 
 
-def supports(tx: Tx, ids: Iterable[str]) -> Iterator[sa.Row[Any]]:
+def supports(tx: Tx, ids: Iterable[str]) -> Iterator[tuple[str, str, bool]]:
     """(source, target, asserted) for the knowledge that each of these rests on directly."""
     for batch in batches(list(ids)):
-        yield from tx.run(_SUPPORTS, ids=batch).all()
+        rows: Sequence[Any] = tx.run(_SUPPORTS, ids=batch).all()
+        yield from rows
 
 
 def records(tx: Tx, ids: Iterable[str]) -> Iterator[Record]:

@@ -66,6 +66,12 @@ _REMARK = re.compile(
     r"|^(?:必填|必须|保密|机密|错的|可能|大概)",
     re.I,
 )
+_AGREEMENT = re.compile(
+    r"(?:(?:yes|yeah|yep|sure|ok|please|thanks|right|correct|still|same|that['’]?s|it is"
+    r"|[是对好嗯]的?|没错|没变)\W*)+",
+    re.I,
+)
+_LEAD_IN = re.compile(r"^(?:no|nope|yes|不是?|不对)\s*[,，:：]\s*(?:it['’]?s |it is |是|改成)?", re.I)
 
 
 def normal(text: str) -> str:
@@ -91,6 +97,13 @@ def value_in(text: str) -> str:
     """The value of a labelled statement; any other statement whole."""
     label, *value = re.split(r": |：", text, maxsplit=1)
     return value[0] if value and label else text
+
+
+def without_lead_in(reply: str) -> str:
+    """A reply to a candidate: "no, window" is the answer "window", and "yes please" is a yes."""
+    if _AGREEMENT.fullmatch(reply):
+        return "yes"
+    return _LEAD_IN.sub("", reply) or reply
 
 
 def gives_no_answer(text: str) -> bool:

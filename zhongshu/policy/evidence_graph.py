@@ -26,8 +26,8 @@ class EvidenceGraph:
         self._flow = graph
         self._cost = rx.digraph_dijkstra_shortest_path_lengths(graph, _ROOT, float)
 
-    def _graph(self, from_root: list[tuple[int, int, float]]) -> "rx.PyDiGraph[str, float]":
-        graph: rx.PyDiGraph[str, float] = rx.PyDiGraph()
+    def _graph(self, from_root: list[tuple[int, int, float]]) -> "rx.PyDiGraph[str | None, float]":
+        graph: rx.PyDiGraph[str | None, float] = rx.PyDiGraph()
         graph.add_nodes_from(self._ids)
         graph.extend_from_weighted_edge_list(self._edges + from_root)
         return graph

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import (
     AliasChoices,
@@ -146,6 +146,13 @@ def parse_outline(given: object) -> Outline:
         return Outline.model_validate(given)
     except ValidationError as error:
         raise InputError(f"that is no plan: {explain(error)}") from error
+
+
+class Drafted(NamedTuple):
+    outline: Outline
+    origin: Origin
+    procedure: str = ""
+    inferred: bool = False
 
 
 class Objective(Record):

@@ -32,6 +32,7 @@ def answer(job: Job, order: Order) -> Plan:
     if not plan.records:
         questions.count(job, draft, topic, needs)
     sources = survey.standings[topic.id].sources
+    text = answers.without_lead_in(text) if gap.closed else text
     yes = yes_or_no(text) if text else given.type == "approve"
     if given.type == "reject" or answers.gives_no_answer(text) or (gap.closed and yes is False):
         _decline(job, draft, topic, gap, wrong=yes is False)
@@ -76,6 +77,9 @@ def _decline(job: Job, draft: Draft, topic: Topic, gap: Gap, *, wrong: bool) -> 
     rejected = (*topic.rejected, *gap.sources) if wrong else topic.rejected
     sources = tuple(source for source in topic.sources if source.id not in rejected)
     draft.change(job.case, topic, rejected=rejected, sources=sources, asked=questions.signature(gap))
+    if wrong and gap.gap_type == "stale":
+        for entry in draft.load(Entry, gap.sources).values():
+            draft.change(job.case, entry, state="outdated")
     draft.plan.reasons.append("the gap stays open")
 
 

@@ -2,9 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from zhongshu.nodes import indexing
 from zhongshu.nodes.env import Env, Job
 from zhongshu.policy import answers, procedures
 from zhongshu.policy.audience import may_see
@@ -13,19 +11,12 @@ from zhongshu.state.base import Audience
 from zhongshu.state.errors import InputError, ModelError
 from zhongshu.state.gaps import Need, Topic
 from zhongshu.state.memory import Entry
-from zhongshu.state.plans import Origin, Outline, parse_outline
+from zhongshu.state.plans import Drafted, parse_outline
 
 FITS = 0.6
 MAY_FIT = 0.42
 KNOWN_NAMES = 60
 log = logging.getLogger("zhongshu")
-
-
-class Drafted(NamedTuple):
-    outline: Outline
-    origin: Origin
-    procedure: str = ""
-    inferred: bool = False
 
 
 def for_goal(env: Env, viewers: Audience, goal: str) -> Drafted:
@@ -41,6 +32,7 @@ def for_goal(env: Env, viewers: Audience, goal: str) -> Drafted:
 
 
 def _from_procedure(env: Env, viewers: Audience, goal: str) -> Drafted | None:
+    from zhongshu.nodes import indexing
     from zhongshu.perception.nearness import nearness
 
     with env.store.read(env.tenant) as tx:

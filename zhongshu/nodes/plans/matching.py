@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from zhongshu.memory_store import needs
-from zhongshu.nodes import indexing
 from zhongshu.nodes.env import Job
 from zhongshu.nodes.plans.draft import Draft
 from zhongshu.policy import answers
@@ -49,6 +48,8 @@ def observations(job: Job) -> list[Record]:
 
 
 def search(job: Job, draft: Draft, topic: Topic, observed: Sequence[Record]) -> None:
+    from zhongshu.nodes import indexing  # it loads numpy, which reading the queue must not
+
     near = (indexing.nearest(job.env, job.tx, kind, topic.requirement, SEARCHED) for kind in needs.KNOWLEDGE)
     found = draft.load(Record, (match.id for matches in near for match in matches)).values()
     consider(job, draft, topic, [*found, *observed])

@@ -1,5 +1,7 @@
 """What steps need to know: each need adds its demand to a topic, whose answer is then looked for."""
 
+from typing import Any
+
 from zhongshu.nodes import routines
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.plans import drafting, matching, review, surveying
@@ -53,7 +55,7 @@ def _demand(
     job: Job, draft: Draft, name: str, weight: float, language: Language, *, once: bool = False
 ) -> Topic:
     case, topic_id = job.case, f"{Topic.PREFIX}_{digest(answers.key_of(name), length=9)}"
-    terms = {"needed_at": case.now, "language": language, "asked": None}
+    terms: dict[str, Any] = {"needed_at": case.now, "language": language, "asked": None}
     if topic := draft.get(Topic, topic_id):
         return draft.change(case, topic, demand=gaps.demand_of(topic, case.now) + weight, **terms)
     # Answers are often personal, so a topic and all that follows from it are the owner's alone.

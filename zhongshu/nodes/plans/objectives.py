@@ -7,7 +7,7 @@ from zhongshu.nodes.plans import needing
 from zhongshu.nodes.plans.draft import Draft
 from zhongshu.policy import gaps, messages, procedures, steps
 from zhongshu.policy.asking import say
-from zhongshu.policy.text import clip, conversation_language, yes_or_no
+from zhongshu.policy.text import clip, conversation_language
 from zhongshu.state.actions import Approval
 from zhongshu.state.base import zone_named
 from zhongshu.state.cases import Plan, outcome_on
@@ -52,9 +52,7 @@ def make(job: Job, order: Order) -> Plan:
 
 def answer(job: Job, order: Order) -> Plan:
     card, given, plan = cards.settle(job, order)
-    yes = yes_or_no(given.text) if given.text else given.type == "approve"
-    if yes is None:
-        raise RefusedError(f"{card.id} takes yes or no: {card.summary}")
+    yes = cards.says_yes(card, given)
     objective = job.case.revise(
         job.tx.need(Objective, card.subject or ""), state="active" if yes else "dropped"
     )

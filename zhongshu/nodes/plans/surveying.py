@@ -41,9 +41,7 @@ def _graph(draft: Draft, sources: dict[str, Record], now: datetime) -> EvidenceG
         grounds = {record.id: ground_of(record, now, FRESH_DAYS) for record in level.values()}
         own |= {node: worth(level[node], ground) for node, ground in grounds.items() if ground}
         unconfirmed = {node for node, ground in grounds.items() if ground in ("observed", "inferred")}
-        found = [
-            (source, target, asserted) for source, target, asserted in needs.supports(draft.tx, unconfirmed)
-        ]
+        found = list(needs.supports(draft.tx, unconfirmed))
         links += found
         reached = {target for _, target, _ in found} | {p.target for p in pending if p.source in unconfirmed}
         reached -= seen

@@ -1,30 +1,28 @@
-"""Plans, and the gaps that they expose."""
+"""Taking on plans, and following them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
-from zhongshu.nodes.plans import drafting, surveying
-from zhongshu.nodes.plans.draft import Draft
-from zhongshu.policy.gaps import Survey
 from zhongshu.runtime.api.base import Viewer
 from zhongshu.runtime.api.understanding import UnderstandingArea
 from zhongshu.state.actions import Approval
 from zhongshu.state.base import explain
 from zhongshu.state.errors import InputError
-from zhongshu.state.gaps import Gap, Need, NeedStatus, Progress, StepStatus, WeakPoint
+from zhongshu.state.gaps import Need, NeedStatus, Progress, StepStatus
 from zhongshu.state.items import Item
 from zhongshu.state.memory import Entry
-from zhongshu.state.plans import MAX_TITLE, Objective, Outline, Slot, Step, parse_outline
+from zhongshu.state.plans import MAX_TITLE, Drafted, Objective, Outline, Slot, Step, parse_outline
+
+if TYPE_CHECKING:
+    from zhongshu.policy.gaps import Survey
 
 
 class PlansArea(UnderstandingArea):
     def plan(self, given: str | Mapping[str, Any] | Outline, *, inferred: bool = False) -> Progress:
         """Take on a plan, or make one for a goal. One that is `inferred`, or not the owner's, waits."""
-        drafted = (
-            self._draft(given) if isinstance(given, str) else drafting.Drafted(parse_outline(given), "file")
-        )
+        drafted = self._draft(given) if isinstance(given, str) else Drafted(parse_outline(given), "file")
         verdict = self._order(
             "plan.make",
             drafted.procedure,
@@ -34,7 +32,8 @@ class PlansArea(UnderstandingArea):
         )
         return self.progress(self._written(Objective, verdict).id)
 
-    def _draft(self, goal: str) -> drafting.Drafted:
+    def _draft(self, goal: str) -> Drafted:
+        from zhongshu.nodes.plans import drafting
         from zhongshu.perception.deadlines import find_deadline
 
         if not 0 < len(goal.strip()) <= MAX_TITLE:
@@ -68,18 +67,6 @@ class PlansArea(UnderstandingArea):
             ),
         )
 
-    def gaps(self, *, viewer: Viewer = None) -> list[Gap]:
-        """What open steps need and is not well known, best first. `answer` takes a gap's id."""
-        needs = self._open_needs(viewer)
-        return self._survey(needs).queue(needs)
-
-    def weak_points(self, limit: int = 10, *, viewer: Viewer = None) -> list[WeakPoint]:
-        """The single points of failure under the knowledge that open steps need most."""
-        sees, found = self._sees(viewer), self._survey(self._open_needs(viewer)).single_points(limit)
-        with self._read() as tx:
-            records = ((point, tx.any_record(point.id)) for point in found)
-            return [p.model_copy(update={"text": r.label}) for p, r in records if r and sees(r.audience)]
-
     def need(self, item: str, requirement: str, *, blocking: str = "HARD", once: bool = False) -> Progress:
         """Report a surprise: something that a running step needs, and its plan did not foresee."""
         try:
@@ -98,18 +85,8 @@ class PlansArea(UnderstandingArea):
         """Remember a plan as a procedure, so that a like goal needs neither a file nor a model."""
         return self._written(Entry, self._order("plan.keep", self._get(Objective, plan).id, name=name))
 
-    def _open_needs(self, viewer: Viewer) -> list[Need]:
-        sees = self._sees(viewer)
-        with self._read() as tx:
-            return [need for need in surveying.open_needs(Draft(tx)) if sees(need.audience)]
 
-    def _survey(self, needs: list[Need]) -> Survey:
-        now = self.now()
-        with self._read() as tx:
-            return surveying.survey(Draft(tx), (need.topic for need in needs), now)
-
-
-def _status(step: Step, item: Item | None, needs: list[Need], survey: Survey) -> StepStatus:
+def _status(step: Step, item: Item | None, needs: list[Need], survey: "Survey") -> StepStatus:
     def status(need: Need) -> NeedStatus:
         standing = survey.standings[need.topic]
         short = standing.gap_for(need.blocking)

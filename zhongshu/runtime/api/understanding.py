@@ -3,17 +3,16 @@
 from collections import defaultdict
 from statistics import fmean
 
-from zhongshu.nodes.plans import surveying
-from zhongshu.nodes.plans.draft import Draft
-from zhongshu.policy.gaps import demand_of
-from zhongshu.runtime.api.base import Area
+from zhongshu.runtime.api.gaps import GapsArea
 from zhongshu.state.curve import Point, Understanding
 from zhongshu.state.gaps import Need
 from zhongshu.state.plans import Objective
 
 
-class UnderstandingArea(Area):
+class UnderstandingArea(GapsArea):
     def understanding(self) -> Understanding:
+        from zhongshu.policy.gaps import demand_of
+
         self._only_owner("see the understanding curve")
         now, needs = self.now(), defaultdict(list)
         for need in self._list(Need, None):
@@ -24,9 +23,7 @@ class UnderstandingArea(Area):
             if plan.id in needs or plan.state in ("active", "done")
         )
         curve = tuple(_point(plan, needs[plan.id]) for plan in plans)
-        with self._read() as tx:
-            needed = (need.topic for some in needs.values() for need in some if not need.struck)
-            survey = surveying.survey(Draft(tx), needed, now)
+        survey = self._survey([need for some in needs.values() for need in some if not need.struck])
         demand = {topic.id: demand_of(topic, now) for topic in survey.topics.values()}
         anchored = sum(weight for topic, weight in demand.items() if survey.standings[topic].anchored)
         foreseen, surprises = sum(p.foreseen for p in curve), sum(p.surprises for p in curve)

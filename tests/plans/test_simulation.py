@@ -1,0 +1,9 @@
+from evals.asking import recurring
+
+
+def test_a_simulated_owner_is_asked_less_as_tasks_recur(tmp_path):
+    tallies = recurring.run(tmp_path / "z.db", seed=1, tasks=12)
+    early, late = (
+        sum(t.questions for t in half) / sum(t.needs for t in half) for half in (tallies[:6], tallies[6:])
+    )
+    assert late < early
