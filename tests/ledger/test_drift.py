@@ -1,3 +1,4 @@
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -129,3 +130,25 @@ def test_a_forgotten_basis_unsettles_the_whole_chain(zs, decide):
     assert {decision.id for decision in zs.check_decisions().drifted} == {first, second}
     [card] = reviews(zs)
     assert "4471" not in card.summary + str(zs.decision_records())
+
+
+@pytest.mark.parametrize(
+    ("change", "drifts"),
+    [
+        (lambda zs, entry: zs.edit_entry(entry, "The bank closes at three"), True),
+        (lambda zs, entry: zs.archive_entry(entry), True),
+        (lambda zs, entry: zs.renew_entry(entry), False),
+    ],
+)
+def test_a_changed_entry_signals_at_once(zs, decide, change, drifts):
+    entry = zs.remember("The bank closes at five").id
+    resting = decide("Payouts are sent after lunch", basis=[entry])
+    change(zs, entry)
+    assert (bool(zs.decision(resting).flag), len(reviews(zs))) == (drifts, drifts)
+
+
+def test_the_sweep_notices_an_expired_entry(team, zs, decide):
+    entry = zs.remember("The discount runs this week", expires_at=team.now + timedelta(days=3)).id
+    resting = decide("We order the servers now", basis=[entry])
+    team.tick("03-21 10:00")
+    assert zs.decision(resting).flag == f"{entry} is out of date"
