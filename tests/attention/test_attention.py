@@ -102,8 +102,9 @@ def test_the_owners_own_hour_is_kept(team):
 
 
 def test_a_digest_of_history_reaches_no_channel(team):
+    team.zs.configure(urgent_cards=0)
     replay = team.zs.replay()
-    list(replay.feed(team.fact("Sam", "We decided to use Postgres for billing")))
+    list(replay.feed(team.fact("Sam", "zhongshu, remember that we ship on Tuesdays")))
     digests = [e for e in replay.run_on(at("03-20 12:00")) if getattr(e, "type", "") == "digest"]
     assert (len(digests), team.sent) == (1, [])
 

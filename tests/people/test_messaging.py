@@ -142,3 +142,8 @@ def test_feedback_is_refused_from_others_and_on_what_was_not_sent(team, chase):
         team.zs.feedback(unsent.id, "read")
     with pytest.raises(InputError, match="one of read"):
         team.zs.feedback(sent.id, "loved")
+
+
+def test_colleagues_cannot_read_feedback_or_wishes_given_by_command(team, chase):
+    given = [team.zs.feedback(chase("03-17").id, "muted"), team.zs.prefer("Sam", "keep it short")]
+    assert not {verdict.fact for verdict in given} & {fact.id for fact in team.zs.facts(viewer="Lee")}

@@ -44,8 +44,9 @@ def test_the_independent_request_is_the_same_bytes_whatever_is_known(team, cli, 
     team.read_as("pref", "Dana", "keep it short")
     team.read_as("chat", "Sam", "the release on Friday worries me")
     [opinion] = cli.json("second-opinion", QUESTION, "--model", "any")
+    sent = len(bodies)
     cli("second-opinion", QUESTION, "--model", "any", "--db", tmp_path / "empty.db", "--owner", "Lee")
-    assert bodies[0] == bodies[3]
+    assert bodies[0] == bodies[sent]
     assert [m["content"] for m in json.loads(bodies[0])["messages"]] == list(opinions.independent(QUESTION))
     assert RULE.encode() in bodies[1]
     assert [opinion[part] for part in ("independent", "with_memory", "conclusion")] == ANSWERS

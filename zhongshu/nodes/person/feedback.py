@@ -14,7 +14,7 @@ from zhongshu.state.records import Link
 
 
 def report(job: Job, order: Order) -> Plan:
-    action, kind = job.tx.need(Action, order.subject), order.args["feedback"]
+    action, kind = job.tx.need(Action, order.args["action"]), order.args["feedback"]
     check_speaker(job, guesses.filed_as(job, action.to))
     if action.type == "tool" or action.status not in ("sent", "digested", "unknown"):
         raise RefusedError(f"{action.id} is no message that was sent, so it takes no feedback")

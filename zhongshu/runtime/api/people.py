@@ -10,7 +10,7 @@ from zhongshu.memory_store import context, journal
 from zhongshu.memory_store.people import evidence_of
 from zhongshu.memory_store.records import Tx, class_of
 from zhongshu.policy import hypotheses, identity
-from zhongshu.policy.audience import may_see
+from zhongshu.policy.audience import may_see, narrowest
 from zhongshu.runtime.api.base import Area, Viewer
 from zhongshu.state.actions import Action
 from zhongshu.state.base import explain
@@ -83,7 +83,7 @@ class PeopleArea(Area):
         """State how a person wants to be messaged, in words such as "no messages before 10"."""
         with self._read() as tx:
             name = self._filed_as(tx, name)
-        return self._order("profile.tell", person=name, text=_wish(text))
+        return self._order("profile.tell", person=name, text=_wish(text), audience=self._between(name))
 
     def guess_history(self, guess: str, *, viewer: Viewer = None) -> list[Hypothesis]:
         """Each version of a hypothesis as it was stored, oldest first."""
@@ -116,7 +116,13 @@ class PeopleArea(Area):
         """Say what became of a message: it was read, ignored, muted, adopted or rebutted."""
         if kind not in get_args(Feedback):
             raise InputError(f"feedback is one of {', '.join(get_args(Feedback))}, not {kind!r}")
-        return self._order("person.feedback", self._need(Action, action_id).id, feedback=kind)
+        action = self._need(Action, action_id)
+        audience = narrowest(self.tenant, (self._between(action.to), action.audience))
+        return self._order("person.feedback", action=action.id, feedback=kind, audience=audience)
+
+    def _between(self, name: str) -> tuple[str, ...]:
+        """The order itself is a Fact, which the rest of the team has no business reading."""
+        return (name, *self.tenant.owners[:1])
 
     def add_alias(self, name: str, alias: str) -> Person:
         return self._written(Person, self._order("person.alias", person=name, alias=_name(alias)))
@@ -139,9 +145,8 @@ class PeopleArea(Area):
         if not 0 < len(listings) <= MAX_ROWS:
             raise InputError(f"a list takes 1 to {MAX_ROWS} rows; import a longer one in parts")
         identity.check_distinct(listings)
-        verdict = self._order(
-            "person.import", rows=[row.model_dump(exclude_defaults=True) for row in listings]
-        )
+        listed = [row.model_dump(exclude_defaults=True) for row in listings]
+        verdict = self._order("person.import", rows=listed, audience=self.tenant.owners[:1])
         with self._read() as tx:
             return [tx.need(Person, outcome.record or "") for outcome in verdict.outcomes]
 
