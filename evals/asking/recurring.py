@@ -30,6 +30,7 @@ def run(db: Path, seed: int, tasks: int) -> list[Tally]:
         for number in range(1, tasks + 1):
             for statement in owner.live_on():
                 zs.remember(statement)
+            list(zs.tick())
             task = owner.next_task(number)
             plan, tally = zs.plan(task.as_plan()), Tally(len(task.needs))
             item = plan.steps[0].item

@@ -97,6 +97,24 @@ def test_a_stale_answer_is_refreshed_or_replaced(team, trip, reply, kept):
     assert [entry.conclusion for entry in team.zs.entries()] == [f"{SEAT}: {kept}"]
 
 
+def test_an_entry_that_plans_rely_on_does_not_go_dormant(team, trip):
+    team.zs.remember("I prefer aisle seats")
+    for day in ("05-20 10:00", "07-20 10:00"):
+        team.tick(day)
+        plan = team.zs.plan(trip(SEAT, deadline=None))
+        assert team.zs.gaps() == []
+        team.zs.drop_plan(plan.id)
+
+
+def test_an_unverified_entry_is_confirmed_in_place(team, trip):
+    entry = team.zs.remember("I prefer aisle seats", trust="unverified")
+    team.zs.plan(trip(SEAT))
+    (gap,) = team.zs.gaps()
+    assert (gap.gap_type, [point.id for point in team.zs.weak_points()]) == ("fragile", [entry.id])
+    team.zs.answer(gap.id, "对")
+    assert [(kept.id, kept.trust) for kept in team.zs.entries()] == [(entry.id, "confirmed")]
+
+
 def test_equal_sources_that_disagree_are_the_owners_to_settle(team, trip):
     team.zs.remember("I prefer aisle seats")
     team.zs.remember("Seat preference: window")
@@ -106,7 +124,7 @@ def test_equal_sources_that_disagree_are_the_owners_to_settle(team, trip):
     with pytest.raises(RefusedError, match="choose"):
         team.zs.answer(gap.id, "yes")
     team.zs.answer(gap.id, str(gap.options.index("window") + 1))
-    assert team.zs.gaps() == []
+    assert team.zs.gaps() == team.zs.inbox() == []
     assert [entry.conclusion for entry in team.zs.entries()] == ["Seat preference: window"]
 
 

@@ -16,7 +16,7 @@ BEST_GUESS = 0.7
 def ground_of(record: Record, now: datetime, fresh_days: int) -> Ground | None:
     """None for what was withdrawn, replaced or is no knowledge."""
     match record:
-        case Entry(state="outdated") if not (record.expires_at and record.expires_at <= now):
+        case Entry(state="outdated"):
             return None
         case Entry(trust="confirmed"):
             return "confirmed" if record.state == "active" and now < stale_at(record, fresh_days) else "stale"

@@ -6,6 +6,7 @@ from zhongshu.nodes.plans import matching, questions, surveying
 from zhongshu.nodes.plans.draft import Draft
 from zhongshu.policy import answers
 from zhongshu.policy.grounds import words_of
+from zhongshu.policy.memory import drafting, standing
 from zhongshu.policy.text import folded, yes_or_no
 from zhongshu.state.actions import Answer, Approval
 from zhongshu.state.cases import Plan, outcome_on
@@ -90,16 +91,14 @@ def _confirm(job: Job, draft: Draft, topic: Topic, gap: Gap, source: Record) -> 
             draft.plan.links.append(Link.between(source, "supports", entry))
         return
     now = job.case.now
-    expires = source.expires_at if source.expires_at and source.expires_at > now else None
-    renewed = {"trust": "confirmed", "state": "active", "contested": False, "expires_at": expires}
+    renewed = {"trust": "confirmed", "state": "active", "expires_at": standing.renewed_until(source, now)}
     _settle(job, draft, topic, draft.change(job.case, source, confirmed_at=now, **renewed))
 
 
 def _store(job: Job, draft: Draft, topic: Topic, value: str, basis: Record | None) -> Entry:
-    conclusion = answers.statement(topic.requirement, value)
-    entry = job.case.new(
-        Entry, like=topic, conclusion=conclusion, tags=(ONE_OFF,) * topic.once, confirmed_at=job.case.now
-    )
+    fields = drafting.fields(answers.statement(topic.requirement, value))
+    fields["tags"] += (ONE_OFF,) * topic.once
+    entry = job.case.new(Entry, like=topic, confirmed_at=job.case.now, **fields)
     draft.put(entry, Link.between(topic, "depends_on", entry))
     if isinstance(basis, Entry):
         draft.plan.links.append(Link.between(entry, "derived_from", basis))
@@ -114,7 +113,7 @@ def _settle(job: Job, draft: Draft, topic: Topic, entry: Entry) -> None:
     beaten = [old for old in others if not judge.agree(topic.requirement, words_of(old), entry.conclusion)]
     for old in beaten:
         if isinstance(old, Entry):
-            draft.change(job.case, old, state="outdated", contested=False)
+            draft.change(job.case, old, state="outdated", superseded_by=entry.id)
             draft.plan.links.append(Link.between(entry, "supersedes", old))
     rejected = (*topic.rejected, *(old.id for old in beaten))
     draft.change(job.case, topic, sources=(Source(id=entry.id, sure=True),), rejected=rejected, asked=None)

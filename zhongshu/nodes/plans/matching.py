@@ -27,9 +27,7 @@ def may_answer(case: Case, record: Record) -> bool:
         case.tenant, case.tenant.owners[:1], record.audience
     ):
         return False
-    if isinstance(record, Observation):
-        return case.tenant.is_owner(record.person)
-    return not (isinstance(record, Entry) and record.type == "procedure")
+    return not isinstance(record, Observation) or case.tenant.is_owner(record.person)
 
 
 def judge_for(job: Job) -> answers.Judge:
@@ -65,7 +63,7 @@ def consider(job: Job, draft: Draft, topic: Topic, offered: Iterable[Record]) ->
         for record in records.values()
         if record.id not in topic.rejected
         and may_answer(case, record)
-        and not _is_for_another_plan(record, topic)
+        and not _is_beside_the_point(record, topic)
         and ground_of(record, case.now, topic.fresh_days)
     ]
     if not usable and not topic.sources:
@@ -86,9 +84,10 @@ def consider(job: Job, draft: Draft, topic: Topic, offered: Iterable[Record]) ->
     ]
 
 
-def _is_for_another_plan(record: Record, topic: Topic) -> bool:
-    one_off = isinstance(record, Entry) and ONE_OFF in record.tags
-    return one_off and not record.label.startswith(topic.requirement)
+def _is_beside_the_point(record: Record, topic: Topic) -> bool:
+    """A one-off answer holds for its own plan, and a procedure names needs without meeting them."""
+    particular = isinstance(record, Entry) and (ONE_OFF in record.tags or record.type == "procedure")
+    return particular and not record.label.startswith(answers.statement(topic.requirement, ""))
 
 
 def _sided(judge: answers.Judge, topic: Topic, sure: Sequence[Record]) -> list[Source]:

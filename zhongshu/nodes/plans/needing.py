@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from zhongshu.memory_store.search import entries
 from zhongshu.nodes import routines
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.plans import drafting, matching, review, surveying
@@ -77,6 +78,10 @@ def look(job: Job, draft: Draft) -> None:
     struck = drafting.false_gaps(job, [need for need in lacking if not need.surprise])
     for need in lacking:
         draft.change(job.case, need, was_gap=True, struck=need in struck)
+    # An entry that plans keep relying on must not go dormant for want of use.
+    used = [known.sources[0].id for known in survey.standings.values() if known.anchored]
+    if used:
+        draft.plan.effects.append(lambda tx: entries.use(tx, used, job.case.now))
 
 
 def surprise(job: Job, order: Order) -> Plan:
