@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from zhongshu.nodes import action, attention, concern, erasure, ledger, memory, person, plans
+from zhongshu.nodes import action, attention, concern, erasure, ledger, memory, person, plans, team
 from zhongshu.nodes.env import Check, Duties, Env, Job
 from zhongshu.state.cases import Case, Plan, Ruling
 from zhongshu.state.errors import InputError, NotFoundError, RefusedError
@@ -14,7 +14,7 @@ WORKERS = {
     "memory": memory.DUTIES | erasure.DUTIES,
     "ledger": ledger.DUTIES,
     "person": person.DUTIES,
-    "action": action.DUTIES | attention.DUTIES,
+    "action": action.DUTIES | team.DUTIES | attention.DUTIES,
 }
 CHECKS: list[Check] = [check for duties in WORKERS.values() for check in duties.checks]
 """In the order above: the owner's attention is rationed last, once every card is known."""

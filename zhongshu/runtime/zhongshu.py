@@ -17,7 +17,9 @@ from zhongshu.runtime.api.people import PeopleArea
 from zhongshu.runtime.api.plans import PlansArea
 from zhongshu.runtime.api.provenance import ProvenanceArea
 from zhongshu.runtime.api.search import SearchArea
+from zhongshu.runtime.api.team import TeamArea
 from zhongshu.runtime.api.tenancy import TenancyArea
+from zhongshu.runtime.api.tokens import TokensArea
 from zhongshu.runtime.engine import Engine
 from zhongshu.runtime.settings import Settings
 from zhongshu.state.actions import Risk
@@ -43,6 +45,8 @@ class Zhongshu(
     LedgerArea,
     PlansArea,
     OwnershipArea,
+    TokensArea,
+    TeamArea,
     TenancyArea,
 ):
     """It runs as the owner. What is left out comes from the `ZHONGSHU_*` settings."""

@@ -17,7 +17,11 @@ from zhongshu.interfaces.cli import (
     people,
     plans,
     search,
+    serve,
+    setup,
     standing,
+    team,
+    worker,
 )
 
 app = typer.Typer(
@@ -42,6 +46,10 @@ for area in (
     ledger,
     plans,
     ownership,
+    serve,
+    team,
+    setup,
+    worker,
 ):
     app.add_typer(area.app)
 

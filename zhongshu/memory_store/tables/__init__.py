@@ -1,5 +1,16 @@
 """Every table, one file an area. A change here needs a migration; a test compares the two."""
 
-from zhongshu.memory_store.tables import core, erasure, events, ledger, memory, people, plans, search
+from zhongshu.memory_store.tables import (
+    core,
+    erasure,
+    events,
+    ledger,
+    memory,
+    people,
+    plans,
+    search,
+    team,
+    tokens,
+)
 
-__all__ = ["core", "erasure", "events", "ledger", "memory", "people", "plans", "search"]
+__all__ = ["core", "erasure", "events", "ledger", "memory", "people", "plans", "search", "team", "tokens"]

@@ -1,0 +1,5 @@
+"""Commands that run a server."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Setting up, and checking the set-up."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for living with the assistant."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The worker, for many machines."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""The state of the chat connectors and of the team's switches."""
