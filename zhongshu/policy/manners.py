@@ -1,6 +1,6 @@
 """How and when one person is messaged, given what is believed of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import partial
@@ -19,6 +19,10 @@ from zhongshu.state.tenants import Tenant
 CHASERS = ("nudge", "question")
 LONGEST_WAIT_DAYS = 8
 _ITEM_LINES = ("ask_date", "reminder_from", "reminder", "stuck", "report_done", "report_cancelled")
+_RENDERINGS: list[Callable[[Item], str]] = [
+    wording.nudge,
+    *(partial(wording.about, line=line) for line in _ITEM_LINES),
+]
 
 say = wording.Phrasebook(
     {
@@ -80,7 +84,7 @@ class Manners:
         language: Language = action.language
         if self.wants("language", "en") or self.wants("language", "zh"):
             language = "en" if self.wants("language", "en") else "zh"
-        for render in (wording.nudge, *(partial(wording.about, line=line) for line in _ITEM_LINES)):
+        for render in _RENDERINGS:
             if (old := render(item)) not in action.text:
                 continue
             new = render(item.model_copy(update={"language": language}))

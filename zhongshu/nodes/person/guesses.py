@@ -43,10 +43,8 @@ def observe(
     """One piece of evidence a leaning, so that each can be undone alone."""
     case, held = job.case, evidence_of(job.tx, person, job.case.now)
     place = max((each.place for each in held), default=0) + 1
-    shared = more | {"person": person, "kind": kind, "text": clip(text, 500), "at": case.fact.at}
-    made = [
-        case.new(Evidence, (key, n), place=place, **shared | dict(each)) for n, each in enumerate(leanings)
-    ]
+    more |= {"person": person, "kind": kind, "text": clip(text, 500), "at": case.fact.at}
+    made = [case.new(Evidence, (key, n), place=place, **more | dict(each)) for n, each in enumerate(leanings)]
     return Plan([*made], outcomes=[outcome_on("person_update", made[0])])
 
 
