@@ -114,7 +114,7 @@ def _forget_again(merge: transfer.Merge) -> None:
     scope.facts = {key: fact for key, fact in scope.facts.items() if key in merge.written}
     scope.records = {key: record for key, record in scope.records.items() if key in merge.written}
     carry_out.erase(copies)
-    merge.counts.subtract(facts=len(scope.facts), records=len(scope.records))
+    merge.counts.subtract({"facts": len(scope.facts), "records": len(scope.records)})
     merge.counts["forgotten"] = len(scope.facts) + len(scope.records)
 
 
@@ -123,7 +123,7 @@ def _rows_in(source: str | Path) -> Iterator[Any]:
 
     def at(prefix: str) -> Iterator[Any]:
         stream.seek(0)
-        return iter(ijson.items(stream, prefix))
+        yield from ijson.items(stream, prefix)
 
     try:
         with Path(source).expanduser().open("rb") as stream:

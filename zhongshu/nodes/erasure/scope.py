@@ -110,7 +110,8 @@ class Scope:
 
     def _written(self, record: Record) -> dict[str, set[str]]:
         """By Fact, the words that it brought into the record."""
-        changes, written = journal.find(self.tx, record=record.id), defaultdict(set)
+        changes = journal.find(self.tx, record=record.id)
+        written: dict[str, set[str]] = defaultdict(set)
         stages = [words(type(record).model_validate(c.before)) if c.before else set() for c in changes]
         for change, before, after in zip(changes, stages, [*stages[1:], words(record)], strict=False):
             written[change.fact] |= after - before

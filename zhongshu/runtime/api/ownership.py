@@ -15,7 +15,8 @@ from zhongshu.state.facts import Order, StoredFact
 from zhongshu.state.ownership import Erasure, Fate, Trace, Transfer
 from zhongshu.state.records import Record
 
-_Found = Iterable[tuple[StoredFact | Record, Fate]]
+_Thing = StoredFact | Record
+_Found = Iterable[tuple[_Thing, Fate]]
 
 
 class OwnershipArea(Area):
@@ -40,7 +41,10 @@ class OwnershipArea(Area):
         with self._read() as tx:
             if tx.tenant not in transfer.tenant_names(tx):
                 raise NotFoundError(f"there is no tenant {tx.tenant!r}")
-            things = [*facts.scan(tx), *(record for cls in RECORD_TABLES for record in tx.find(cls))]
+            things: list[_Thing] = [
+                *facts.scan(tx),
+                *(record for cls in RECORD_TABLES for record in tx.find(cls)),
+            ]
         return self._erase(Order(verb="forget.tenant"), ((thing, "erased") for thing in things), preview)
 
     def retract(self, fact_id: str) -> bool:
@@ -61,18 +65,16 @@ class OwnershipArea(Area):
 
         with files.snapshot(self.env.store, self.env.tenant) as tx:
             copies = Copies(orders.scope_of(tx, self.env.tenant_in(tx), order))
-        gone = (*copies.scope.records.values(), *copies.scope.facts.values())
-        found: _Found = [
-            *((thing, "erased") for thing in gone),
-            *carry_out.survivors(copies),
-            *((thing, "kept") for thing in copies.kept.values()),
-        ]
+        gone: list[_Thing] = [*copies.scope.records.values(), *copies.scope.facts.values()]
+        found: list[tuple[_Thing, Fate]] = [(thing, "erased") for thing in gone]
+        found += carry_out.survivors(copies)
+        found += [(thing, "kept") for thing in copies.kept.values()]
         return self._erase(order, found, preview)
 
     def _erase(self, order: Order, found: _Found, preview: bool) -> Erasure:
         sees = self._sees(None)
 
-        def trace(thing: StoredFact | Record, fate: Fate) -> Trace:
+        def trace(thing: _Thing, fate: Fate) -> Trace:
             kind, text = (thing.KIND, thing.label) if isinstance(thing, Record) else ("fact", thing.text)
             return Trace(
                 id=thing.id, kind=kind, fate=fate, text=text if preview and sees(thing.audience) else None
