@@ -31,7 +31,7 @@ def test_without_yes_it_only_previews(cli):
     result = cli("forget", entry["id"], code=1)
     assert "the door code is 4821" in result.stdout and "--yes" in result.stderr
     assert len(cli.json("memory", "list")) == 1
-    assert "4821" not in cli("forget", entry["id"], "--yes").stdout
+    assert "door code" not in cli("forget", entry["id"], "--yes").stdout
     assert "no entry" in cli("forget", entry["id"], "--yes", code=1).stderr
     assert "give one of" in cli("forget", "m1", "--whole-tenant", code=1).stderr
 

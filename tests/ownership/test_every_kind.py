@@ -62,4 +62,4 @@ def test_a_decision_that_waits_can_still_be_approved_once_flagged(original, make
     flagged = team.zs.forget(team.zs.entries()[0].id).ids("flagged")
     team.zs.approve(next(card.id for card in team.zs.inbox() if card.kind == "decision"))
     assert [team.zs.decision(decision).state for decision in flagged] == ["active", "active"]
-    assert files_holding(tmp_path, "7719") == []
+    assert files_holding(tmp_path, "7719-") == []

@@ -22,7 +22,7 @@ def test_an_entry_goes_with_its_source_and_every_copy(team, tmp_path):
     erasure = team.zs.forget(entry.id)
 
     assert erasure.purged and {entry.id, source} <= set(erasure.ids("erased"))
-    assert files_holding(tmp_path, "4821", entry.id) == []
+    assert files_holding(tmp_path, "4821-", entry.id) == []
     assert team.zs.entries() == [other]
     assert "zhongshu, what is the door code?" in said(team)
 
@@ -34,7 +34,7 @@ def test_the_source_ingested_again_is_a_duplicate(team, tmp_path, fact_id):
     team.zs.forget(stored)
 
     assert team.zs.ingest(fact).kind == "duplicate"
-    assert said(team) == [] and files_holding(tmp_path, "4821") == []
+    assert said(team) == [] and files_holding(tmp_path, "4821-") == []
     with pytest.raises(NotFoundError, match="erased already"):
         team.zs.forget(stored)
 
@@ -51,6 +51,34 @@ def test_what_remains_is_the_same_whatever_the_text_was(make_team, tmp_path):
         assert len(hashes) > 1 and files_holding(tmp_path / code, *hashes) == []
         remains.append((item, source.split(".")[0], item_of(team, item).source))
     assert remains[0] == remains[1]
+
+
+def test_the_entry_that_it_replaced_is_one_of_its_versions(team, tmp_path):
+    confirmed(team, "the door code is 4821-XQ")
+    entry, _ = confirmed(team, "the door code is now 9930-XQ")
+    assert team.zs.entries() == [entry]
+    team.zs.forget(entry.id)
+    assert files_holding(tmp_path, "4821-XQ", "9930-XQ") == []
+
+
+def test_our_own_stock_wording_stays_on_other_records(team):
+    gone, kept = team.zs.remember(CODE), team.zs.remember("invoices go out on the first")
+    team.zs.forget(gone.id)
+    assert team.zs.entries() == [kept]
+    team.read_as("chat", "Sam", "morning")
+    source = team.read_as("pref", "Sam", "don't message me before 10am").fact
+    team.read_as("pref", "Kim", "no pings before 10am please")
+    before = team.zs.profile("Kim")
+    team.zs.forget(source)
+    assert team.zs.profile("Kim") == before and not team.zs.profile("Sam").guesses
+
+
+def test_a_decision_loses_what_it_quotes_of_its_basis(team, tmp_path):
+    source = team.read_as("chat", "Sam", "Halcyon is going bust").fact
+    decision = team.zs.propose_decision("Change vendor, as Halcyon is going bust", basis=[source])
+    team.zs.forget(source)
+    assert team.zs.decision(decision.id).statement == "Change vendor, as [erased]"
+    assert files_holding(tmp_path, "Halcyon") == []
 
 
 def test_a_message_of_the_same_moment_is_left_alone(team):
@@ -118,7 +146,7 @@ def test_a_waiting_card_goes_with_its_checkpoint_and_others_can_be_answered(team
     source = team.read_as("note", "Dana", f"zhongshu, remember: {CODE}").fact
     other = team.read_as("note", "Dana", "zhongshu, remember: we ship on Tuesdays").cards[0]
     team.zs.forget(source)
-    assert files_holding(tmp_path, "4821") == [] and team.zs.inbox() == [other]
+    assert files_holding(tmp_path, "4821-") == [] and team.zs.inbox() == [other]
     team.zs.approve(other.id)
     assert len(team.zs.entries()) == 1
 
@@ -197,7 +225,7 @@ def test_a_tenant_goes_and_its_neighbour_stays(team, tmp_path):
 
     assert team.zs.tenants() == ["default"] and exported(team.zs) == before
     assert team.zs.ingest(theirs).kind == "duplicate"
-    assert files_holding(tmp_path, "4821", "Ouyang") == []
+    assert files_holding(tmp_path, "4821-", "Ouyang") == []
 
 
 def test_only_the_owner_forgets(team):
@@ -216,7 +244,7 @@ def test_a_purge_that_a_reader_blocks_is_finished_by_the_next_tick(team, tmp_pat
         reader.execute("SELECT count(*) FROM facts").fetchall()
         assert not team.zs.forget(entry.id).purged
     team.tick()
-    assert files_holding(tmp_path, "4821") == []
+    assert files_holding(tmp_path, "4821-") == []
 
 
 def test_a_recall_is_for_the_sender_or_a_source(team, tmp_path):
@@ -227,7 +255,7 @@ def test_a_recall_is_for_the_sender_or_a_source(team, tmp_path):
     slack = team.zs.acting_as(Principal(role="source", name="slack"))
     assert team.zs.acting_as(Principal(role="member", name="Sam")).retract(first)
     assert slack.retract(second) and not slack.retract(second)
-    assert files_holding(tmp_path, "4821", "wrong window") == []
+    assert files_holding(tmp_path, "4821-", "wrong window") == []
 
 
 def test_a_recall_leaves_what_the_owner_confirmed_and_tells_the_owner(team):

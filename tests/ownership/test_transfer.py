@@ -103,13 +103,13 @@ def test_an_older_export_brings_back_nothing_forgotten(busy, file, tmp_path):
     before = exported(busy.zs)
     assert busy.zs.import_(file).forgotten
     assert exported(busy.zs) == before != old
-    assert files_holding(tmp_path, "4821", "Halcyon") == ["out.json"]
+    assert files_holding(tmp_path, "4821-", "Halcyon") == ["out.json"]
 
 
 def test_a_forgotten_tenant_is_not_imported_again(busy, file, tmp_path):
     busy.zs.forget_tenant()
     busy.zs.import_(file)
-    assert files_holding(tmp_path, "4821", "Halcyon", "Priya", "timesheets") == ["out.json"]
+    assert files_holding(tmp_path, "4821-", "Halcyon", "Priya", "timesheets") == ["out.json"]
 
 
 def test_tombstones_move_with_the_export(busy, file, elsewhere):

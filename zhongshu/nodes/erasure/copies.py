@@ -42,7 +42,7 @@ class Copies:
         return self.scope.blanked(record, self._quotes_in(record).scrub)
 
     def _quotes_in(self, record: Record) -> Quotes:
-        """Plain talk is sought only where it can have been copied: it may be a stock phrase of ours too."""
+        """Plain talk may be a stock phrase of ours too, so it is not sought in an unrelated card or nudge."""
         if isinstance(record, Observation) and record.topic != "note" and record.id not in self.scope.citing:
             return Quotes(())  # people who want the same thing are described in the same stock words
         if not is_utterance(record):
@@ -53,10 +53,10 @@ class Copies:
 
     def _search(self) -> None:
         scope, tx = self.scope, self._tx
-        said, noted, sent = self._erased_texts()
+        said, noted, ours = self._erased_texts()
         codes = codes_in(said | noted)
         talk, stored = phrases_of(said), phrases_of(noted) | codes
-        self._linked = Quotes(talk | stored | phrases_of(sent) | scope.names)
+        self._linked = Quotes(talk | stored | phrases_of(ours) | scope.names)
         names = {name.casefold() for name in scope.names}
 
         def suspect(text: str) -> bool:
@@ -70,7 +70,7 @@ class Copies:
         found = [facts.fact_from(row) for row in erasure.mentioning(tx, core.facts, suspect)]
         self._sort_facts(found)
         held = self._held_elsewhere()
-        self._anywhere = Quotes(stored - held)
+        self._anywhere = Quotes((talk | stored) - held)
         self._in_own_words = Quotes((stored - held) | scope.names)
         self._in_replies = Quotes(((talk | stored) - held) | scope.names)
         self._take_actions({term for text in said | noted for term in terms(text)})
@@ -79,24 +79,27 @@ class Copies:
             if emptied and not outlives_its_words(record):
                 scope.take_record(record)
         for fact in (fact for fact in found if fact.order):
-            scrub = str if fact.id in self.kept else self._in_own_words.scrub
+            scrub = str if fact.id in self.kept else self._in_replies.scrub
             self.orders[fact.id] = reworded(fact.data, scrub, names)
         for row in erasure.mentioning(tx, core.verdicts, suspect):
             self.verdicts[row.fact] = reworded(row.body, self._in_own_words.scrub, names)
         self._take_orders_about_erased()
 
     def _erased_texts(self) -> tuple[set[str], set[str], set[str]]:
-        """What people said, what records held, and what Zhongshu sent."""
-        said, noted, sent = set[str](), set[str](), set[str]()
+        """What people said, what records took from that, and what Zhongshu worded, as it may have others."""
+        said, noted, ours = set[str](), set[str](), set[str]()
         for fact in self.scope.facts.values():
             said |= set() if fact.order else {fact.text, without_vocative(fact.text)}
             said |= {text for text in words(fact.data) if len(terms(text)) > 1}
+        spoken = "\n".join(map(_text_of, self.scope.facts.values()))
         for record_id, texts in self.scope.lost.items():
             record = self.scope.records.get(record_id) or self.scope.citing[record_id]
-            # A tag or a parameter's one word is too common to chase, unless it is a code.
-            telling = {text for text in texts if len(terms(text)) > 2 or text == record.label}
-            (sent if isinstance(record, Action) else noted).update(telling | codes_in(texts))
-        return said, noted, sent
+            for text in texts:
+                taken = not isinstance(record, Action) and (text == record.label or text in spoken)
+                # A tag or a parameter's one word is too common to chase, unless it is a code.
+                telling = {text} if text == record.label or len(terms(text)) > 2 else codes_in([text])
+                (noted if taken else ours).update(telling)
+        return said, noted, ours
 
     def _sort_facts(self, found: list[StoredFact]) -> None:
         """Keep what people said of their own accord, and take the assistant's echoes."""

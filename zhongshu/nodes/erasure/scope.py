@@ -11,6 +11,7 @@ from zhongshu.policy.erasure import MARK, bare_label, is_utterance, outlives_its
 from zhongshu.state.actions import Action, Approval
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.gaps import Need, Topic
+from zhongshu.state.memory import Entry
 from zhongshu.state.people import Person
 from zhongshu.state.records import Record
 
@@ -77,6 +78,10 @@ class Scope:
             elif link.relation == "derived_from" and (card := self.tx.get(Approval, link.target)):
                 self.take_with_sources(card)
         self.take_record(record)
+        # The entries that it replaced are its earlier versions.
+        for link in self.tx.rows(links, source=record.id, relation="supersedes").all():
+            if link.target not in self.records and (earlier := self.tx.get(Entry, link.target)):
+                self.take_with_sources(earlier)
         for fact in self._facts(sources):
             if fact.authority != "system" and (fact.kind not in _TYPED or fact.id == record.source):
                 self.take_fact(fact.id)
