@@ -194,6 +194,8 @@ def test_a_preview_changes_nothing_and_shows_no_private_text(team):
 
 
 def test_a_person_goes_and_what_they_owe_is_flagged(team, tmp_path):
+    listed = {"name": "Ouyang", "id": "U04OY", "aliases": "Shanshan", "title": "Head of design"}
+    team.zs.import_people([listed, {"name": "Priya", "title": "Head of design", "manager": "Ouyang"}])
     item, _ = promised(team, "Ouyang", "I'll send the Halcyon papers by Friday")
     kept, _ = promised(team, "Priya", "I'll send the slides by Friday")
     team.read_as("pref", "Ouyang", "never call me before ten")
@@ -206,9 +208,16 @@ def test_a_person_goes_and_what_they_owe_is_flagged(team, tmp_path):
     team.zs.forget_person("ouyang")
 
     assert team.zs.ingest(private).kind == "duplicate"
-    assert files_holding(tmp_path, "Ouyang", "ouyang", "Halcyon", "before ten", "April") == []
+    assert (
+        files_holding(tmp_path, "Ouyang", "ouyang", "U04OY", "Shanshan", "Halcyon", "before ten", "April")
+        == []
+    )
     after = item_of(team, item)
     assert after.is_open and after.flag and after.next_at is None and not item_of(team, kept).flag
+    assert (team.zs.profile("Priya").title, team.zs.profile("Priya").manager) == (
+        "Head of design",
+        "[erased]",
+    )
     with pytest.raises(RefusedError, match="owner"):
         team.zs.forget_person("林岚")
     with pytest.raises(NotFoundError):

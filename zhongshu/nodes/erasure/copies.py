@@ -1,5 +1,6 @@
 """What an erasure takes by wording: replies, listings, digests and reasons quote with no link."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from zhongshu.memory_store import erasure, facts, journal, verdicts
@@ -30,6 +31,7 @@ class Copies:
         """Queued messages that go only for a quotation, and are to be sent without it."""
         self.orders: dict[str, dict[str, Any]] = {}
         self.verdicts: dict[str, dict[str, Any]] = {}
+        self._near: set[str] = set()
         self._linked = self._in_replies = self._anywhere = self._in_own_words = Quotes(())
         if by_wording:
             self._search()
@@ -49,7 +51,11 @@ class Copies:
             return self._anywhere
         if record.id in self.scope.citing or self.scope.lost.get(getattr(record, "item", "")):
             return self._linked
-        return self._in_replies if getattr(record, "type", "") == "reply" else self._in_own_words
+        near = record.id in self._near or getattr(record, "type", "") == "reply"
+        return self._in_replies if near else self._in_own_words
+
+    def _resting_on(self, ids: Iterable[str]) -> set[str]:
+        return {link.source for any_id in ids for link in self._tx.rows(core.links, target=any_id)}
 
     def _search(self) -> None:
         scope, tx = self.scope, self._tx
@@ -69,6 +75,9 @@ class Copies:
                 self.records[record.id] = record
         found = [facts.fact_from(row) for row in erasure.mentioning(tx, core.facts, suspect)]
         self._sort_facts(found)
+        # The card of a record that cites it, and the message that announces that card.
+        cards = self._resting_on(scope.citing)
+        self._near = cards | self._resting_on(cards)
         held = self._held_elsewhere()
         self._anywhere = Quotes((talk | stored) - held)
         self._in_own_words = Quotes((stored - held) | scope.names)
