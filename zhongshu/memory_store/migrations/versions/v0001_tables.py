@@ -626,6 +626,16 @@ def upgrade() -> None:
     op.create_index("timers_by_due", "timers", ["due"])
     op.create_index("timers_by_tenant", "timers", ["tenant", "due"])
     op.create_table(
+        "tokens",
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("hash", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant", "name"),
+    )
+    op.create_index("tokens_by_hash", "tokens", ["hash"], unique=True)
+    op.create_table(
         "tombstones",
         sa.Column("tenant", sa.Text(), nullable=False),
         sa.Column("fact", sa.Text(), nullable=False),
