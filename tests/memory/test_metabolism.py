@@ -106,3 +106,11 @@ def test_a_new_topic_brings_the_owner_one_private_offer(team):
     assert (offer.to, offer.channel, offer.audience) == ("Dana", None, ("Dana",))
     assert entry.conclusion in offer.text
     assert types(said) == ["session_update"]
+
+
+def test_a_dormant_entry_that_is_said_again_wakes_once_confirmed(team, waiting):
+    entry = team.zs.remember("We ship on Tuesdays")
+    team.tick("07-01 10:00")
+    team.read_as("note", "Sam", "Releases go out every Tuesday")
+    team.zs.approve(waiting()[0].id)
+    assert [(e.id, e.state) for e in team.zs.entries(state=None)] == [(entry.id, "active")]

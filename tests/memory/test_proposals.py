@@ -155,3 +155,9 @@ def test_a_private_chat_stays_out_of_the_owners_inbox(team, waiting):
     assert waiting() == []
     assert "看不到这个对话" in said.actions[0].text
     assert not team.zs.entry(entry.id).contested
+
+
+def test_a_proposal_keeps_the_audience_that_it_is_given(team, held):
+    team.zs.approve(team.zs.propose_memory("Sam moves teams in April", audience=("Dana",)).id)
+    assert (held(), held(viewer="Ana")) == (["Sam moves teams in April"], [])
+    assert list(team.zs.facts(viewer="Ana")) == []

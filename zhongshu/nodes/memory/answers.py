@@ -31,28 +31,29 @@ def proposal(job: Job, order: Order) -> Plan:
     card, choice, edits, plan = _answered(job, order, "reference", "both")
     if choice == "no":
         return plan
-    case, text = job.case, edits.get("conclusion", card.text)
-    fields = storing.drafted(text, card.created_at) | card.payload
-    if text != card.text:  # a model's title was for the words proposed
-        fields["title"] = storing.drafted(text, card.created_at)["title"]
-    fields |= edits | ({"trust": "reference"} if choice == "reference" else {})
-    # Confirming it adopts it, even when the words came from history.
-    entry = case.new(Entry, like=card, **fields, live=True, confirmed_at=case.now)
+    entry = _entry_from(job, card, edits | ({"trust": "reference"} if choice == "reference" else {}))
+    confirmed = entry.trust == "confirmed"
+    twin = None if edits else kin.twin(job, kin.entries_like(job, entry.conclusion), entry.audience)
+    if twin:
+        trust = entry.trust if confirmed else twin.trust
+        entry = job.case.revise(twin, state="active", trust=trust, confirmed_at=job.case.now)
+    plan.records.append(entry)
     old = job.tx.get(Entry, card.subject or "")
-    if twin := kin.twin(job, kin.entries_like(job, text), entry.audience) if not edits else None:
-        entry = twin
-        plan.outcomes.append(outcome_on("record_only", twin))
-    else:
-        plan.records.append(entry)
-    if old and old.id != entry.id and choice == "yes" and entry.trust == "confirmed":
+    if old and old.id != entry.id and choice == "yes" and confirmed:
         storing.replace(job, plan, old, entry)
-    if not twin:
-        storing.store(
-            job, plan, entry, card.created_at, settled=card.subject if choice != "reference" else None
-        )
+    storing.store(job, plan, entry, card.created_at, settled=card.subject if confirmed else None)
     plan.links.append(Link.between(entry, "derived_from", card))
     plan.links += [Link.to_fact(entry, "derived_from", fact) for fact in entries.source_ids(job.tx, card.id)]
     return plan
+
+
+def _entry_from(job: Job, card: Approval, edits: dict[str, Any]) -> Entry:
+    drafted = storing.drafted(edits.get("conclusion", card.text), card.created_at)
+    # A model's title was for the words proposed.
+    title = {"title": drafted["title"]} if drafted["conclusion"] != card.text else {}
+    fields = drafted | card.payload | title | edits
+    # Confirming it adopts it, even when the words came from history.
+    return job.case.new(Entry, like=card, **fields, live=True, confirmed_at=job.case.now)
 
 
 def dispute(job: Job, order: Order) -> Plan:

@@ -82,7 +82,9 @@ def _propose(job: Job, text: str, key: object, *, at_once: bool) -> tuple[Plan, 
     if card := kin.twin(job, waiting, audience):
         return Plan(reasons=[f"{card.id} proposes it already"]), card, "will_propose"
     stored = kin.entries_like(job, text)
-    if entry := kin.twin(job, stored, audience):
+    entry = kin.twin(job, stored, audience)
+    # To say a dormant entry again, or to insist on a mere reference, is a reason to confirm it.
+    if entry and entry.state == "active" and (entry.trust == "confirmed" or not at_once):
         return Plan(reasons=[f"{entry.id} holds it already"]), entry, "known"
     declined = kin.those(kin.cards_like(job, text, "rejected"), "same")
     if card := next((card for card in declined if _nothing_new(job, card)), None):

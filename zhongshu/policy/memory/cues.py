@@ -14,9 +14,11 @@ _LEAD_IN = re.compile(
     rf"(?P<marked> that\b| ?(?:{_THIS})? ?(?:[:：,，]|[.。!！]?$))?[\s,，:：]*",
     re.I,
 )
-_TRAILING = re.compile(rf"[\s,，.。;；]+(?:把?(?:{_THIS}))?(?:{_KEEP}) ?(?:{_THIS})?[.。!！]?$", re.I)
+_TRAILING = re.compile(
+    rf"[,，.。;；] ?(?!for the record)(?:把?(?:{_THIS}))?(?:{_KEEP}) ?(?:{_THIS})?(?<!remember)[.。!！]?$", re.I
+)
 _EXPLORING = re.compile(
-    r"[?？]\W*$|[吗呢么]\W*$|是不是|要不要|能不能|会不会|行不行|(?<![尽不])可能|也许|或许|说不定|没准|要不(?![然得])|试试|试一下"
+    r"[?？]\W*$|[吗呢么]\W*$|是不是|要不要|能不能|会不会|行不行|(?<![尽不])可能|也许|或许|说不定|没准|要不(?![然得是])|试试|试一下"
     r"|在考虑|再想想|不确定|还没定|待定|假如|假设|要是.*就好了|开玩笑"
     r"|\b(?:maybe|perhaps|might|possibly|what if|how about|i wonder|wondering|not sure|thinking (?:about|of)"
     r"|let's try|could try|we could|should we|i wish|imagine|brainstorm\w*|kidding|undecided|tbd)\b",

@@ -88,7 +88,7 @@ def _one_subject(a: Shape, b: Shape, cosine: float, *, changed: bool) -> bool:
     if not less:
         return shared >= 1 and more <= shared + changed and (not more or cosine >= ONE_SUBJECT - 0.2)
     # Each has words of its own. At the front they name two subjects; further on they are mostly phrasing.
-    leading = a.words[0] in ours and b.words[0] in theirs
+    leading = any(word in ours for word in a.words[:2]) and any(word in theirs for word in b.words[:2])
     distinct = any(word.named or word.text in CONCEPTS for word in ours) and any(
         word.named or word.text in CONCEPTS for word in theirs
     )
@@ -125,7 +125,7 @@ def _same(a: Shape, b: Shape, cosine: float) -> bool:
         return False
     if not a.negative and ("may" in a.roles) != ("may" in b.roles):
         return False
-    if a.former and b.former and a.former != b.former and "change" not in a.roles:
+    if a.former and b.former and a.former != b.former and "change" not in (*a.roles, *b.roles):
         return False
     ours, theirs = _extra(a, b), _extra(b, a)
     if any(

@@ -11,7 +11,7 @@ _ROLES: dict[Role, str] = {
     "unnecessary cancel cancelled no_longer no_need 不 别 没 没有 勿 未 无需 无须 不用 不必 "
     "不再 不准 不得 禁止 严禁 禁 避免 跳过 取消 停止",
     "change": "move change switch shift reschedule push postpone update correction now anymore become "
-    "from_now_on going_forward raise lower increase reduce bump hand_over takes_over took_over "
+    "from_now_on going_forward raise lower increase reduce bump hand_over "
     "改 改到 改成 改为 改在 改用 改由 改回 换 换成 换到 换用 调到 调整 调整到 调整为 调成 挪到 "
     "移到 搬到 迁到 迁移到 推迟到 提前到 延到 变成 变为 更正 提高到 降到 涨到 升级到 现在 以后 "
     "今后 从今以后 往后 转给 交给",
@@ -28,7 +28,7 @@ _ROLES: dict[Role, str] = {
     "of and so do does did will would has have had been get got go goes went all any every each "
     "everyone everybody please just really actually btw fyi hey guys folks team note reminder "
     "remember again happen held hold take_place takes_place start begin sharp set schedule "
-    "officially new time day first then up out back still as agreed decided 了 吧 啊 呀 哦 哈 "
+    "officially new time day first then go_out goes_out last still as agreed decided 了 吧 啊 呀 哦 哈 "
     "呢 啦 嘛 都 就 把 将 被 请 和 与 及 跟 并 我们 咱们 大家 各位 所有 全部 每次 每个 一下 "
     "这个 那个 已经 已 开始 开 举行 举办 召开 进行 时间 统一 固定 正式 注意 记住 通知 提醒 起 "
     "先 再 然后 之 里 时 的时候 准时 决定 确定 定了 对了 一起 来 做 新 有 还是 一次 团队",
@@ -36,7 +36,7 @@ _ROLES: dict[Role, str] = {
 
 _SYNONYMS = """
 release ship deploy deployment launch rollout go_live 发布 发版 上线 部署
-own owner responsible in_charge lead handle maintain maintainer 负责 负责人 接手 对接人 牵头 维护
+own takes_over took_over owner responsible in_charge lead handle maintain maintainer 负责 负责人 接手 对接人 牵头 维护
 standup stand_up scrum 站会 晨会 早会 | meeting meet sync 会议 开会 例会
 retro retrospective 复盘 复盘会 回顾会 | review reviewer 评审 审查 审核 评审会
 approve approval sign_off signoff 审批 批准 签字 | merge 合并 合入
@@ -64,6 +64,7 @@ private confidential 保密 私有 | manual manually 手动 人工 | automatic a
 morning 上午 早上 | afternoon 下午 | evening night 晚上 夜里 | chinese 中文 | english 英文 英语
 beijing 北京 | shanghai 上海 | shenzhen 深圳 | hangzhou 杭州 | tokyo 东京 | singapore 新加坡 | london 伦敦
 feishu lark 飞书 | wechat 微信 | dingtalk 钉钉 | postgres postgresql pg
+out 出 | off | up | down | rarely seldom 很少 | sometimes occasionally 偶尔 有时
 """
 # They hold a character that has a role of its own, so they must be read whole.
 _WHOLE = """

@@ -17,6 +17,7 @@ _VALUE = f"{MARK}."
 _FORMER = re.compile(
     r"(?:instead of|rather than|, ?not|而不是|, ?不再?是|, ?不再?用(?=[ a-z])|, ?原来是)[^,.;。]{1,30}"
     r"|不再?[是用][^,.;。]{1,12}[,了]+(?= ?(?:而?是|改|换))"
+    rf"|从[^,.;。]{{1,6}}?(?:起|开始)|(?:starting|as of|effective) (?:today|tomorrow|next \w+|{_VALUE})"
     r"|[从由][^,.;。]{1,12}?(?=改|换|调|挪|移|搬|迁|推迟|提前|提高|降|涨|升级|变)"
     rf"|{_VALUE} ?(?=(?:改|换|调|挪)[到成为])",
     re.I,
@@ -121,7 +122,8 @@ def _read(shape: Shape, tokens: list[str], found: list[Value]) -> None:
             denied = role == "not" or (denied and role != "break")
             # "In Lisbon" answers; "on vendor emails" only narrows.
             placed = role in ("at", "change") and bool(shape.words)
-            continued = role == "at" and shape.roles[-2:-1] in (["is"], ["change"])
+            adjacent = not (shape.words and shape.words[-1].run == run)
+            continued = role == "at" and adjacent and shape.roles[-2:-1] in (["is"], ["change"])
             answers = role == "is" or continued or (placed and (shape.chinese or role == "change"))
             run += 1
 
@@ -141,7 +143,7 @@ def _find_holder(shape: Shape, text: str) -> None:
     words = shape.words
     own = next((place for place, word in enumerate(words) if word.text == "own"), None)
     if own is not None and not re.search(
-        r"[由归]|改成|换成|负责人 ?[是为:改换]|\bby\b|(?:owner|lead) (?:is|of|for)", text, re.I
+        r"[由归]|改成|换成|(?:负责|对接)人 ?[是为:改换]|\bby\b|(?:owner|lead) (?:is|of|for)", text, re.I
     ):
         ends = next((n for n, word in enumerate(words) if word.answers and n <= own), own)
     elif re.match(r"[A-Z][a-z]+(?: [A-Z][a-z]+)? is (?:now )?(?:the|our) ", text):
