@@ -1,6 +1,6 @@
 """Times `remember`, and what memory adds to ordinary talk: `python -m evals.bench.remember [SIZE]`.
 
-The entries already there are the recall benchmark's. What is timed is the product's own path, embedding included.
+The entries already there are the recall benchmark's. The timed path is the product's, embedding included.
 """
 
 import random
@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from evals.bench import recall
@@ -37,9 +38,14 @@ def measure(zs: Zhongshu, label: str) -> None:
 
 
 def main(size: int = 10_000) -> None:
-    for stored in (0, size):
+    for stored in (10, size):
         with tempfile.TemporaryDirectory() as folder, Zhongshu(Path(folder) / "z.db", "Dana") as zs:
-            FILL
+            real = zs.env
+            encoder = recall.SummingEncoder(real.encoder())
+            encoder.name = real.encoder().name  # so that what it fills in is not embedded again
+            zs.env = replace(real, encoder=lambda encoder=encoder: encoder)
+            recall.fill(zs, stored, random.Random(stored))
+            zs.env = real
             measure(zs, str(stored))
 
 

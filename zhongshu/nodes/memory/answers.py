@@ -13,7 +13,7 @@ from zhongshu.policy.memory import phrases
 from zhongshu.policy.memory.phrases import Choice
 from zhongshu.state.actions import Approval
 from zhongshu.state.base import explain
-from zhongshu.state.cases import Plan, outcome_on
+from zhongshu.state.cases import Plan
 from zhongshu.state.errors import RefusedError
 from zhongshu.state.facts import Order
 from zhongshu.state.memory import Entry, EntryFields

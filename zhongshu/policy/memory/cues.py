@@ -15,7 +15,8 @@ _LEAD_IN = re.compile(
     re.I,
 )
 _TRAILING = re.compile(
-    rf"[,，.。;；] ?(?!for the record)(?:把?(?:{_THIS}))?(?:{_KEEP}) ?(?:{_THIS})?(?<!remember)[.。!！]?$", re.I
+    rf"[,，.。;；] ?(?!for the record)(?:把?(?:{_THIS}))?(?:{_KEEP}) ?(?:{_THIS})?(?<!remember)[.。!！]?$",
+    re.I,
 )
 _EXPLORING = re.compile(
     r"[?？]\W*$|[吗呢么]\W*$|是不是|要不要|能不能|会不会|行不行|(?<![尽不])可能|也许|或许|说不定|没准|要不(?![然得是])|试试|试一下"

@@ -14,14 +14,15 @@ _ROLES: dict[Role, str] = {
     "from_now_on going_forward raise lower increase reduce bump hand_over "
     "改 改到 改成 改为 改在 改用 改由 改回 换 换成 换到 换用 调到 调整 调整到 调整为 调成 挪到 "
     "移到 搬到 迁到 迁移到 推迟到 提前到 延到 变成 变为 更正 提高到 降到 涨到 升级到 现在 以后 "
-    "今后 从今以后 往后 转给 交给",
+    "今后 从今以后 往后 转给 交给 "
+    "延后 推迟 推后 变更 修改 更改 定回",
     "also": "also too as_well additionally 也 还 另外 同时 兼",
     "may": "may can allow permit ok okay fine 可以 允许 能 可",
     "must": "must should shall need require always have_to has_to mandatory make_sure 要 需要 需 必须 "
     "务必 得 应该 应 一定 一律 须 记得 别忘了 不要忘了 别忘记 don't_forget",
     "is": "is are be was were am use using prefer 是 为 用 使用 采用 定在 定为 定于 放在 选 叫 位于 "
     "找 由 归 走",
-    "at": "in at on to by into via with 在 到 给 于 向 往",
+    "at": "in at on to by into via with 在 到 给 于 向 往 至",
     "scope": "for when if unless during about from 对于 关于 如果 从",
     "of": "的",
     "filler": "the a an we we'll we're our us you your it it's its this that these those they them there "
@@ -31,7 +32,8 @@ _ROLES: dict[Role, str] = {
     "officially new time day first then go_out goes_out last still as agreed decided 了 吧 啊 呀 哦 哈 "
     "呢 啦 嘛 都 就 把 将 被 请 和 与 及 跟 并 我们 咱们 大家 各位 所有 全部 每次 每个 一下 "
     "这个 那个 已经 已 开始 开 举行 举办 召开 进行 时间 统一 固定 正式 注意 记住 通知 提醒 起 "
-    "先 再 然后 之 里 时 的时候 准时 决定 确定 定了 对了 一起 来 做 新 有 还是 一次 团队",
+    "先 再 然后 之 里 时 的时候 准时 决定 确定 定了 对了 一起 来 做 新 有 还是 一次 团队 "
+    "heads_up quick_note let lets decision 说一下 提醒一下 说一声 同步一下 记一下 好了 一声 时候 这样 那就",
 }
 
 _SYNONYMS = """

@@ -143,7 +143,9 @@ def _find_holder(shape: Shape, text: str) -> None:
     words = shape.words
     own = next((place for place, word in enumerate(words) if word.text == "own"), None)
     if own is not None and not re.search(
-        r"[由归]|改成|换成|(?:负责|对接)人 ?[是为:改换]|\bby\b|(?:owner|lead) (?:is|of|for)", text, re.I
+        r"[由归]|改成|换成|[转交]给|(?:负责|对接)人 ?[是为:改换]|\bby\b|(?:owner|lead) (?:is|of|for)",
+        text,
+        re.I,
     ):
         ends = next((n for n, word in enumerate(words) if word.answers and n <= own), own)
     elif re.match(r"[A-Z][a-z]+(?: [A-Z][a-z]+)? is (?:now )?(?:the|our) ", text):

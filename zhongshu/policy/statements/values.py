@@ -33,7 +33,7 @@ _UNITS = {
     "": "个|位|名|次|条|份|台|号|楼|层|st|nd|rd|th",
 }
 _PERIODS = {
-    "fortnight": r"每两周|每隔一周|双周|隔周|biweekly|fortnightly|every (?:other|two|2) weeks?",
+    "fortnight": r"每两周|每隔一周|双周(?![会报])|隔周|biweekly|fortnightly|every (?:other|two|2) weeks?",
     "day": r"每天|每日|天天|daily|(?:every|each|per) ?day",
     "week": r"每个?(?:周|星期)|weekly|(?:every|each|per) week",
     "month": r"每个?月|monthly|(?:every|each|per) month",
@@ -114,6 +114,8 @@ _PATTERNS: list[tuple[str, Callable[[re.Match[str]], Value]]] = [
         r"|(?P<en>(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|wed|thu|thurs?|fri)",
         _weekday,
     ),
+    (r"noon|midday|正午", lambda _: Value("time", "0:00", "pm")),
+    (r"半个?小时|half an hour", lambda _: Value("number", "30", "min")),
     (r"周末|weekends?", _fixed("day", "weekend")),
     (rf"(?P<half>{_HALF}) ?(?P<hour>\d{{1,2}}):(?P<minute>\d\d)", _time),
     (rf"(?P<hour>\d{{1,2}}|{_WORD})(?:[:.](?P<minute>\d\d))? ?(?:(?P<half>[ap]\.?m)|o'clock)", _time),
