@@ -80,5 +80,10 @@ def source_ids(tx: Tx, record_id: str) -> list[str]:
     return list(dict.fromkeys(row.target for row in rows))
 
 
+def unsupport(tx: Tx, entry_id: str, fact_id: str) -> None:
+    """A commit takes a Fact to support whatever it changes, but one that contests an entry does not."""
+    tx.delete(links, source=entry_id, target=fact_id, relation="supports")
+
+
 def citing(tx: Tx, entry_id: str, kind: str) -> list[str]:
     return [row.source for row in tx.rows(links, target=entry_id, source_kind=kind)]

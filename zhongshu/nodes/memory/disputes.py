@@ -1,5 +1,7 @@
 """Keeping entries and the cards about them in step, whichever part of the product changed either."""
 
+from functools import partial
+
 from zhongshu.memory_store import entries
 from zhongshu.nodes.env import Job
 from zhongshu.nodes.ledger.staging import stage
@@ -22,6 +24,8 @@ def reconcile(job: Job, plan: Plan) -> Plan:
         # Even when it was contested before: the new version makes a racing edit rerun, and see the card.
         if held and (contested or held.contested):
             stage(job, plan, held, contested=contested)
+            if entry_id not in changed:
+                plan.effects.append(partial(entries.unsupport, entry_id=entry_id, fact_id=job.case.fact.id))
     return plan
 
 

@@ -1,7 +1,6 @@
 """What memory hears in a message that was not read as a conclusion."""
 
 from datetime import timedelta
-from functools import partial
 
 from zhongshu.memory_store import entries
 from zhongshu.nodes.env import Job
@@ -22,8 +21,8 @@ def listen(job: Job, plan: Plan) -> Plan:
     if fact.kind != "message" or fact.sender.casefold() in ASSISTANT_NAMES:
         return plan
     # The topic has not wound down while its channel is talking.
-    times = {"now": case.now, "since": case.now - HELD_BACK_AT_MOST, "until": case.now + proposals.WINDS_DOWN}
-    plan.effects.append(partial(entries.hold_back, channel=fact.channel, **times))
+    since, until = case.now - HELD_BACK_AT_MOST, case.now + proposals.WINDS_DOWN
+    plan.effects.append(lambda tx: entries.hold_back(tx, fact.channel, case.now, since, until))
     ruled = {ruling.type for ruling in job.rulings} - {"session_update"}
     if ruled & {*_CONCLUSIONS, "escalate"}:
         return plan

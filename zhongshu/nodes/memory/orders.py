@@ -20,8 +20,9 @@ def add(job: Job, order: Order) -> Plan:
         repeated = folded(held.conclusion) == folded(text) and held.audience is None
         if repeated and compare(held.conclusion, text, cosine) == "same":
             return revise(job, held, {"trust": "confirmed", **given}, f"{held.id} holds it already")
-    fields = storing.drafted(text, case.now) | {"background": captions.background(job, "typed")} | given
-    entry = case.new(Entry, **fields, confirmed_at=case.now)
+    fields = storing.drafted(text, case.now)
+    fields["background"] = captions.background(job, "typed")
+    entry = case.new(Entry, **fields | given, confirmed_at=case.now)
     plan = Plan([entry], reasons=["the owner typed it"])
     storing.store(job, plan, entry, case.now)
     return plan

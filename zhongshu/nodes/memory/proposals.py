@@ -130,7 +130,7 @@ def _card(job: Job, text: str, key: object, rival: Record | None, *, at_once: bo
         text=text,
         subject=rival.id if rival and not isinstance(rival, Approval) else None,
         # The summary quotes the rival, but the entry to come rests on these words alone.
-        audience=narrowest(case.tenant, (case.fact.audience, rival and rival.audience)),
+        audience=narrowest(case.tenant, (case.fact.audience, rival.audience if rival else None)),
         payload={**fields, "audience": case.fact.audience},
         urgent=at_once,
         show_at=case.now + WINDS_DOWN if chat and not at_once else None,

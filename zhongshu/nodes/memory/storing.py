@@ -55,6 +55,8 @@ def store(job: Job, plan: Plan, entry: Entry, said_at: datetime, *, settled: str
 
 def replace(job: Job, plan: Plan, old: Entry, new: Entry) -> None:
     stage(job, plan, old, state="outdated", superseded_by=new.id)
+    if old.tags and not new.tags and may_see(job.case.tenant, new.audience, old.audience):
+        stage(job, plan, new, tags=old.tags)
     plan.links.append(Link.between(new, "supersedes", old))
     plan.reasons.append(f"{new.id} replaces {old.id}")
 

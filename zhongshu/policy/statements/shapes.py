@@ -22,6 +22,7 @@ _FORMER = re.compile(
     rf"|{_VALUE} ?(?=(?:改|换|调|挪)[到成为])",
     re.I,
 )
+_TRAILING_TAGS = re.compile(r"(?<=[^\x00-\x7f]|[.!])(?: #[^\W\d]\w*)+$")
 _MOVED_FROM = re.compile(
     r"\b((?:mov|chang|switch|shift|rais|lower|bump|push)\w+[^,.;]*?)(from [^,.;]+?)(?= to )", re.I
 )
@@ -76,7 +77,7 @@ def _tokens() -> re.Pattern[str]:
 
 def shape_of(text: str) -> Shape:
     text = unicodedata.normalize("NFKC", text[:LONGEST]).replace("’", "'").rstrip(" .!。")
-    text, found = values.lift(text)
+    text, found = values.lift(_TRAILING_TAGS.sub("", text))
     former = [*_FORMER.findall(text), *(moved[1] for moved in _MOVED_FROM.findall(text))]
     shape = Shape(chinese=re.search(r"[\u3400-\u9fff]", text) is not None)
     shape.former = re.sub(_VALUE, lambda mark: values.marked(mark[0], found).amount, "".join(former))
@@ -106,7 +107,9 @@ def _read(shape: Shape, tokens: list[str], found: list[Value]) -> None:
             else:
                 shape.values.setdefault(value.kind, []).append(value)
             continue
-        role, text = ("word", "a") if token == "A" and (place or shape.chinese) else _look_up(token)
+        role, text = _look_up(token)
+        if token == "A" and (place or shape.chinese):  # 客户A, "plan A"
+            role, text = "word", "a"
         if role == "word":
             named = (
                 token.isascii()
