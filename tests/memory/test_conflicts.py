@@ -6,13 +6,15 @@ from zhongshu.state.errors import RefusedError
 
 @pytest.mark.parametrize("act", ["note", "decide", "chat"])
 def test_a_correction_waits_and_then_replaces(team, held, act):
-    old = team.zs.remember("发布窗口是周二")
+    old = team.zs.remember("发布窗口是周二", tags=["发布"])
     assert types(team.read_as(act, "张三", "发布窗口改到周四了", "03-18 10:00")) == ["propose_memory"]
     assert [(e.conclusion, e.contested) for e in team.zs.entries()] == [("发布窗口是周二", True)]
+    assert len(team.zs.entry_sources(old.id)) == 1
     [card] = team.zs.inbox()
     team.zs.approve(card.id)
     [new] = team.zs.recall("发布窗口")
     assert (new.conclusion, new.contested, held()) == ("发布窗口改到周四了", False, [new.conclusion])
+    assert new.tags == ("发布",)
     assert held(as_of="2026-03-17") == ["发布窗口是周二"]
     assert team.zs.entry(old.id).superseded_by == new.id
     history = [(e.id, e.state) for e in team.zs.entry_versions(new.id)]

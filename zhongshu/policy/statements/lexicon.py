@@ -38,7 +38,7 @@ _ROLES: dict[Role, str] = {
 
 _SYNONYMS = """
 release ship deploy deployment launch rollout go_live 发布 发版 上线 部署
-own takes_over took_over owner responsible in_charge lead handle maintain maintainer 负责 负责人 接手 对接人 牵头 维护
+own takes_over took_over owner responsible in_charge lead handle maintain 负责 负责人 接手 对接人 牵头 维护
 standup stand_up scrum 站会 晨会 早会 | meeting meet sync 会议 开会 例会
 retro retrospective 复盘 复盘会 回顾会 | review reviewer 评审 审查 审核 评审会
 approve approval sign_off signoff 审批 批准 签字 | merge 合并 合入
