@@ -51,7 +51,7 @@ class _Remark(Payload):
 
 
 class _Run(Payload):
-    name: str = "workflow"
+    name: str = ""
     conclusion: str = ""
     head_branch: str = ""
     html_url: str | None = None
@@ -146,5 +146,5 @@ def _run(action: str, run: _Run) -> Happening | Skipped:
     if action != "completed" or result is None:
         return Skipped("a workflow run that has neither passed nor failed")
     marks = [f"#{pull.number}" for pull in run.pull_requests if pull]
-    text, check = f"{run.name} {result} on {run.head_branch}", f"{run.head_branch}:{run.name}"
+    text, check = f"{run.name or 'workflow'} {result} on {run.head_branch}", f"{run.head_branch}:{run.name}"
     return Happening("pipeline", result, run.updated_at, text, marks, run.html_url, check)

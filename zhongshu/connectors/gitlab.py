@@ -55,7 +55,8 @@ class _Attributes(Payload):
     system: bool = False
     status: str = ""
     ref: str = ""
-    source: str = ""
+    source: object = None
+    """What started a pipeline. A merge request has a project here."""
 
     @property
     def at(self) -> datetime:

@@ -1,9 +1,7 @@
 """Commands that bring Facts in, fire timers, and list what is stored."""
 
 import sys
-from contextlib import nullcontext
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -17,37 +15,51 @@ PANEL = "Read"
 @command(app, panel=PANEL)
 def ingest(
     shell: Shell,
-    file: Annotated[str, typer.Argument(help="JSON Lines, one Fact a line; - for standard input.")],
+    file: Annotated[
+        str,
+        typer.Argument(
+            help="JSON Lines, JSON, CSV, TSV, xlsx, a Slack export, mbox, eml, .ics or a saved webhook "
+            "payload; a folder of them; a calendar feed's address; or - for standard input."
+        ),
+    ],
     until: Annotated[
         str | None, typer.Option(help="After the last Fact, run the clock on to this time.")
     ] = None,
     live: Annotated[bool, typer.Option("--live", help="Let follow-ups reach real channels.")] = False,
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None, typer.Option(help="How to read 03/04/2027 when no other row shows it.")
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(help="The text's encoding, if it is misjudged.")] = None,
 ) -> None:
-    """Read a file of Facts as history, and work out its follow-ups."""
-    from zhongshu.connectors.files import jsonl
+    """Read a file as history, and show what was promised, kept and left hanging."""
+    from zhongshu.connectors.files.entries import Options
+    from zhongshu.connectors.files.importing import Import
+    from zhongshu.interfaces.cli import views
     from zhongshu.interfaces.cli.feed import Feed
     from zhongshu.state.base import parse_time
 
-    end = parse_time(until) if until else None
-    source = nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb")  # noqa: SIM115
-    zs, bad = shell.owned(), 0
+    def tell(message: str) -> None:
+        warn(views.plain(message).plain)  # it may quote the file
+
+    end, zs = parse_time(until) if until else None, shell.owned()
     if not zs.tenant.owners and not zs.tenants():
         zs.configure()  # raises, naming the setting, before any line is read
-    replay = zs.replay(live=live)
-    with source as stream, Feed(shell, stream, 0 if file == "-" else Path(file).stat().st_size) as feed:
-        for number, fact in jsonl.read(stream):
+    options = Options(zs.now(), zs.env.zone_for(zs.tenant), zs.tenant.owners, encoding, date_order)
+    reading, replay = Import(options, tell), zs.replay(live=live)
+    with Feed(shell) as feed:
+        for place, fact in reading.facts(sys.stdin.buffer if file == "-" else file):
             try:
-                if isinstance(fact, InputError):
-                    raise fact
                 feed.show(replay.feed(fact), fact)
             except InputError as error:
-                bad += 1
-                warn(f"line {number}: {error}")
+                reading.refuse(place, error)
+            feed.step(reading.total)
         if end:
             feed.show(replay.run_on(end))
-    feed.sum_up(list(replay.clocks))
-    if bad:
-        fail(f"{bad} of the lines could not be read; the others are stored")
+    for reason, count in reading.skipped.most_common():
+        tell(f"skipped {count}: {reason}")
+    feed.sum_up(replay.clocks)
+    if reading.bad:
+        fail(f"{reading.bad} could not be read" + ("; the others are stored" if feed.counts else ""))
 
 
 @command(app, panel=PANEL)

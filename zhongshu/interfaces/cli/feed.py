@@ -1,22 +1,27 @@
 """Showing verdicts and actions as they happen."""
 
 from collections import Counter
-from collections.abc import Iterable
-from typing import IO, Self
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Self
 
-from rich.console import Console
+from rich.console import Console, RenderableType
+from rich.padding import Padding
 from rich.progress import Progress
 from rich.text import Text
 
 from zhongshu.interfaces.cli import views
 from zhongshu.interfaces.cli.shell import Shell
+from zhongshu.policy.focus import is_overdue
 from zhongshu.policy.text import clip
 from zhongshu.runtime.clockwork import Event
 from zhongshu.state.actions import Action
 from zhongshu.state.facts import Fact
+from zhongshu.state.items import Item
 from zhongshu.state.verdicts import Verdict
 
-_LONG = 20_000
+_LONG = 100
+_LISTED = 15
 _MARKS = {
     "create_concern": ("tracked", "blue"),
     "agenda_watch": ("watching", "blue"),
@@ -32,22 +37,26 @@ _MARKS = {
 class Feed:
     """A long file gets a progress bar, on standard error and only at a terminal."""
 
-    def __init__(self, shell: Shell, stream: IO[bytes] | None = None, size: int = 0) -> None:
-        self._shell, self._stream = shell, stream
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
         self.counts: Counter[str] = Counter()
+        self._touched: set[str | None] = set()
         shared = shell.console.is_terminal and not shell.as_json
         console = shell.console if shared else Console(stderr=True)
-        self._long = size > _LONG and console.is_terminal
-        self._bar = Progress(console=console, transient=True, redirect_stdout=False, disable=not self._long)
-        self._task = self._bar.add_task("Reading", total=size)
+        self._bar = Progress(console=console, transient=True, redirect_stdout=False)
+        self._task = self._bar.add_task("Reading")
 
     def __enter__(self) -> Self:
-        self._bar.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._long:
+        if self._bar.live.is_started:
             self._bar.stop()
+
+    def step(self, total: int) -> None:
+        if total > _LONG and self._bar.console.is_terminal:
+            self._bar.update(self._task, total=total, advance=1)
+            self._bar.start()
 
     def show(self, events: Iterable[Event], fact: Fact | None = None) -> None:
         for event in events:
@@ -56,8 +65,6 @@ class Feed:
                 self._shell.line(event.as_line())
             elif line := (views.action(event) if isinstance(event, Action) else _told(event, fact)):
                 self._shell.console.print(line)
-        if self._long and self._stream:
-            self._bar.update(self._task, completed=self._stream.tell())
 
     def _count(self, event: Event) -> None:
         if isinstance(event, Action):
@@ -66,8 +73,10 @@ class Feed:
             self.counts["seen before"] += 1
         elif not _is_internal(event):
             self.counts.update({"read": 1, "unread": event.unread, "degraded": event.degraded})
+            self._touched.update(outcome.item for outcome in event.outcomes)
 
-    def sum_up(self, tenants: list[str]) -> None:
+    def sum_up(self, clocks: Mapping[str, datetime]) -> None:
+        """What came of it in each tenant, as things stood at that tenant's last Fact."""
         if self._shell.as_json:
             return
         counts, say = self.counts, self._shell.console.print
@@ -78,12 +87,39 @@ class Feed:
         }
         extra = "".join(f", {counts[key]} {note}" for key, note in notes.items() if counts[key])
         say(f"\n{counts['read']} Facts read{extra}.", style="bold")
-        for name in tenants[:20]:
+        for name, clock in list(clocks.items())[:20]:
             zs = self._shell.zs.for_tenant(name)
-            states = Counter("open" if item.is_open else item.state for item in zs.items(closed_too=True))
+            items = zs.items(closed_too=True)
+            touched = [item for item in items if item.id in self._touched]
+            for title, listed in (
+                ("Kept", [item for item in touched if item.state == "done"]),
+                ("Called off", [item for item in touched if item.state == "cancelled"]),
+                ("Left hanging", [item for item in touched if item.is_open and item.state != "watching"]),
+            ):
+                if listed:
+                    say(_promises(title, listed, clock))
+            states = Counter("open" if item.is_open else item.state for item in items)
             option = "" if name == self._shell.zs.env.tenant else f" --tenant {name}"
             figures = f"{states.total()} tracked, {states['done']} kept, {states['open']} open"
             say(views.plain(f"{figures}; {len(zs.inbox())} in the inbox. See `zhongshu agenda{option}`."))
+
+
+def _promises(title: str, items: list[Item], now: datetime) -> RenderableType:
+    first = sorted(items, key=lambda item: (not is_overdue(item, now), item.due or now))[:_LISTED]
+    rows = (
+        (
+            item.id,
+            clip(item.who, 14),
+            clip(item.goal, 100),
+            views.when(item.due, assumed=item.assumed),
+            views.state("overdue" if is_overdue(item, now) else item.state),
+        )
+        for item in first
+    )
+    more = f" (the first {_LISTED})" if len(items) > _LISTED else ""
+    return Padding(
+        views.table("id,who,*what,due,state", rows, f"{title}: {len(items)}{more}"), (1, 0), expand=False
+    )
 
 
 def _is_internal(verdict: Verdict) -> bool:

@@ -1,0 +1,1 @@
+"""Calendars, from .ics files and feeds."""

@@ -1,0 +1,47 @@
+"""What the readers of files yield, and what they are told."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from zhongshu.connectors.results import ChatResult, Edited, Recalled, Skipped
+from zhongshu.state.errors import InputError
+from zhongshu.state.facts import Fact
+
+T = TypeVar("T")
+DateOrder = Literal["dmy", "mdy"]
+Row = dict[str, Any]
+"""A Fact's fields as somebody typed them."""
+Rows = Iterator[tuple[str, Row | InputError]]
+
+
+class Entry(NamedTuple):
+    place: str
+    """Where it stands, such as "line 3"."""
+    result: Fact | Skipped | InputError
+
+
+@dataclass(frozen=True)
+class Options:
+    now: datetime
+    zone: tzinfo
+    """Of times that carry none."""
+    owners: tuple[str, ...] = ()
+    encoding: str | None = None
+    date_order: DateOrder | None = None
+
+
+def attempt(make: Callable[..., T], *args: Any) -> T | InputError:
+    """One bad row must not cost the rest of the file."""
+    try:
+        return make(*args)
+    except InputError as error:
+        return error
+
+
+def as_history(result: ChatResult | InputError) -> Fact | Skipped | InputError:
+    """A file erases nothing: only the owner does."""
+    if isinstance(result, Recalled):
+        return Skipped(f"notice of a recall; `zhongshu forget {result.original}` erases that message")
+    return result.fact if isinstance(result, Edited) else result

@@ -1,0 +1,53 @@
+"""From whatever the user names to Facts in time order, with an account of all that was left out."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import IO
+
+from zhongshu.connectors.files import sources
+from zhongshu.connectors.files.entries import Entry, Options
+from zhongshu.connectors.files.ordering import Timeline
+from zhongshu.state.errors import InputError
+from zhongshu.state.facts import Fact
+
+
+class Import:
+    def __init__(self, options: Options, report: Callable[[str], None]) -> None:
+        """`report` is told of each bad row as it is met."""
+        self._options, self._report = options, report
+        self.skipped: Counter[str] = Counter()
+        self.bad = 0
+        self.total = 0
+        """How many Facts there are, once that is known."""
+
+    def facts(self, source: str | Path | IO[bytes]) -> Iterator[tuple[str, Fact]]:
+        """Each Fact with its place. JSON Lines in a stream are not sorted: each is given as it comes."""
+        if not isinstance(source, str | Path):
+            entries, flowing = sources.read_stream(source, self._options)
+            yield from self._good(entries) if flowing else self._in_order(entries)
+        elif sources.is_pipe(str(source)):
+            with Path(source).open("rb") as pipe:
+                yield from self.facts(pipe)
+        else:
+            yield from self._in_order(sources.read(source, self._options))
+
+    def refuse(self, place: str, error: InputError) -> None:
+        self.bad += 1
+        self._report(f"{place}: {error}" if place else str(error))
+
+    def _good(self, entries: Iterable[Entry]) -> Iterator[tuple[str, Fact]]:
+        for place, result in entries:
+            if isinstance(result, Fact):
+                yield place, result
+            elif isinstance(result, InputError):
+                self.refuse(place, result)
+            else:
+                self.skipped[result.reason] += 1
+
+    def _in_order(self, entries: Iterable[Entry]) -> Iterator[tuple[str, Fact]]:
+        with Timeline(self._options.zone) as timeline:
+            for place, fact in self._good(entries):
+                timeline.add(place, fact)
+            self.total = len(timeline)
+            yield from timeline
