@@ -26,7 +26,7 @@ def test_a_series_is_expanded_with_its_exceptions(read):
         (';TZID="Pacific Standard Time:20250701T090000"', "2025-07-02 00:00"),
         (';TZID="(UTC-06:00) Central Time (US & Canada)":20250701T090000', "2025-07-01 22:00"),
         (';TZID="(UTC+01:00) Amsterdam, Berlin, Bern":20250701T090000', "2025-07-01 15:00"),
-        (":20250701T090000", "2025-07-01 09:00"),
+        (":20250701T090000 ", "2025-07-01 09:00"),
         (";VALUE=DATE:20250701", "2025-07-01 00:00"),
     ],
 )

@@ -1,6 +1,6 @@
 """What a tool's event means for the open items."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from zhongshu.policy.refs import Ref, check_of, most_exact, refs_of
 from zhongshu.policy.text import terms
@@ -26,14 +26,14 @@ def sightings_after(case: Case) -> list[Sighting]:
     changed = []
     for ref in filter(None, (*refs_of(fact), check)):
         held, parts = _sighting(case, ref), Ref.of(ref)
-        news: dict[str, object] = {"at": fact.at}
+        news: dict[str, Any] = {"at": fact.at}
         if ref == check:
             news["failures"] = (held.failures if held else 0) + 1 if status == "failed" else 0
         elif check is None:
             news["finished"] = status in ("done", "cancelled")
         if held is None:
             place = {"repository": parts.repository, "sign": parts.sign, "mark": parts.mark}
-            changed.append(case.new(Sighting, id=Sighting.id_of(ref), ref=ref, **place, **news))
+            changed.append(case.new(Sighting, id=Sighting.id_of(ref), ref=ref, **news | place))
         elif held.at <= fact.at and (ref == check or check is None):
             changed.append(case.revise(held, **news))
     return changed

@@ -8,7 +8,7 @@ from math import prod
 from urllib.request import urlopen
 
 import recurring_ical_events
-from icalendar import Calendar, Component
+from icalendar import Calendar, Event
 
 from zhongshu.connectors.calendar import outlook
 from zhongshu.connectors.files.entries import Entry, Options, attempt
@@ -53,7 +53,7 @@ def entries(text: str, options: Options) -> Iterator[Entry]:
         raise InputError("the calendar is cut off before END:VCALENDAR")
     for calendar in calendars:
         series = defaultdict(list)
-        for event in calendar.walk("VEVENT"):
+        for event in calendar.events:
             series[str(event.get("UID") or digest(event.get("SUMMARY"), event.get("DTSTART")))].append(event)
         if not series:
             yield Entry("", Skipped("a calendar with no events"))
@@ -63,7 +63,7 @@ def entries(text: str, options: Options) -> Iterator[Entry]:
             yield from (Entry(place, one) for one in (results if isinstance(results, list) else [results]))
 
 
-def _series(calendar: Component, uid: str, events: list[Component], options: Options) -> list[Fact | Skipped]:
+def _series(calendar: Calendar, uid: str, events: list[Event], options: Options) -> list[Fact | Skipped]:
     """An event with its exceptions. Each is expanded alone, so that a broken one costs only itself."""
     alone = Calendar(calendar)
     alone.subcomponents = events
@@ -82,14 +82,14 @@ def _series(calendar: Component, uid: str, events: list[Component], options: Opt
     return facts or [Skipped(f"an event that does not occur between 1971 and {AHEAD.days} days from now")]
 
 
-def _check(event: Component) -> None:
+def _check(event: Event) -> None:
     if "DTSTART" not in event:
         raise InputError("it has no readable start")
-    start = event.start  # type: ignore[attr-defined]
+    start = event.start
     zone = event["DTSTART"].params.get("TZID")
     if zone and isinstance(start, datetime) and start.tzinfo is None:
         raise InputError(f"its time zone {zone!r} is neither known nor defined in the file")
-    for rule in event.rrules:  # type: ignore[attr-defined]
+    for rule in event.rrules:
         a_day = prod(len(rule.get(part, [0])) for part in ("BYHOUR", "BYMINUTE", "BYSECOND"))
         if a_day > MAX_A_DAY or rule["FREQ"][0] in ("HOURLY", "MINUTELY", "SECONDLY"):
             raise InputError(f"it repeats by the hour or faster, or more than {MAX_A_DAY} times a day")
@@ -107,15 +107,15 @@ def _person(address: object) -> str:
     return clip(str(name or address).removeprefix("mailto:").removeprefix("MAILTO:"), 200)
 
 
-def _fact(event: Component, uid: str, channel: str, options: Options) -> Fact:
-    begins, ends = event["DTSTART"].dt, event["DTEND"].dt
+def _fact(event: Event, uid: str, channel: str, options: Options) -> Fact:
+    begins, ends = event.start, event.end
     start, all_day = _moment(begins, options), not isinstance(begins, datetime)
     sender = (_person(event["ORGANIZER"]) if event.get("ORGANIZER") else "") or "calendar"
     state = str(event.get("STATUS", "confirmed")).lower()
     when = f"{start:%Y-%m-%d}" if all_day else start.isoformat(" ", "minutes")
     title = clip(str(event.get("SUMMARY", "")), 500) or "(no title)"
     text = f"{title} ({when}{'' if state == 'confirmed' else f', {state}'})"
-    attendees = [_person(address) for address in event.attendees][:500]  # type: ignore[attr-defined]
+    attendees = [_person(address) for address in event.attendees][:500]
     private = str(event.get("CLASS", "PUBLIC")).upper() != "PUBLIC"
     return parse_fact(
         {

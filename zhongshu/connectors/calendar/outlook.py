@@ -12,7 +12,8 @@ _LABEL = re.compile(r'TZID="(\((?:UTC|GMT)([+-]\d\d:\d\d)?\) ?([^"\n]{1,100}))"'
 
 
 def mended(text: str) -> str:
-    text = _LATE_QUOTE.sub(r'TZID="\1":\2', re.sub(r"\n[ \t]", "", text.replace("\r\n", "\n")))
+    unfolded = re.sub(r"\n[ \t]", "", text.replace("\r\n", "\n"))
+    text = _LATE_QUOTE.sub(r'TZID="\1":\2', "\n".join(line.rstrip() for line in unfolded.split("\n")))
     defined = {name.replace("\\", "") for name in re.findall(r"^TZID:(.*)", text, re.M)}
 
     def named(match: re.Match[str]) -> str:

@@ -122,7 +122,8 @@ def _own_words(mail: EmailMessage) -> str:
     words = raw.decode("gb18030" if charset in ("gb2312", "gbk") else charset, errors="replace")
     if body.get_content_subtype() == "html":
         words = _without_markup(words)
-    unquoted = "\n".join(line for line in words[:MAX_TEXT].splitlines() if not line.startswith(">"))
+    lines = words[:MAX_TEXT].replace("\xa0", " ").splitlines()
+    unquoted = "\n".join(line for line in lines if not line.startswith(">"))
     return _QUOTE_OPENS.split(unquoted, maxsplit=1)[0].strip()
 
 

@@ -38,6 +38,8 @@ _FIELDS = {
     name: (field, rank) for field, names in _HEADINGS.items() for rank, name in enumerate(names.split())
 }
 _NO_VALUE = ("null", "none", "n/a", "#n/a", "na", "nan", "-", "\\n")
+_OPTIONAL = ("id", "sender_id", "reply_to", "kind", "direct", "data")
+"""Where a word for "no value" is no name: a channel may well be called NA."""
 _SERVICES = (gitlab, github, slack, feishu)
 
 
@@ -81,7 +83,7 @@ def _fields(row: Row) -> dict[str, Any]:
     fields = {field: row[heading] for field, heading in columns(tuple(row)).items()}
     for field, value in fields.items():
         if isinstance(value, str) and field != "text":
-            blank = field not in ("sender", "audience") and value.strip().lower() in _NO_VALUE
+            blank = field in _OPTIONAL and value.strip().lower() in _NO_VALUE
             fields[field] = None if blank else value.strip()
     return fields
 

@@ -77,7 +77,7 @@ def _sheets(path: Path) -> Rows:
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
         with closing(book):
             for sheet in book.worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs write a wrong size
+                sheet.reset_dimensions()  # some programs write a wrong size
                 cells = islice(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), MAX_SHEET_ROWS)
                 placed = ((f"sheet {sheet.title!r}, row {n}", row) for n, row in enumerate(cells, 1))
                 for top in islice(placed, HEADER_WITHIN):
@@ -101,6 +101,7 @@ def _under_header(records: _Cells) -> Rows:
             yield place, cells
             continue
         shown = _headings(cells)
+        trimmed = [cell.strip() if isinstance(cell, str) else cell for cell in cells]
         if not header:
             header, width = shown, len(shown)
         elif any(shown[width:]):
@@ -110,7 +111,4 @@ def _under_header(records: _Cells) -> Rows:
             )
         elif any(shown) and shown != header:
             # Reversed, so that the first of two columns with one heading wins.
-            yield (
-                place,
-                dict(reversed([(name, cell) for name, cell in zip(header, cells, strict=False) if name])),
-            )
+            yield place, dict(reversed(list(zip(header, trimmed, strict=False))))

@@ -13,6 +13,7 @@ from zhongshu.state.errors import InputError
 
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _COMPACT = re.compile(r"(19|20)[0-9]{6}([0-9]{4}([0-9]{2})?)?")
+_COUNTED_DAY = re.compile(r"^[0-9]{5}(?= )")
 _YEAR_LAST = re.compile(r"(?<![\d:/.-])(\d{1,2})([/.-])(\d{1,2})\2(?:\d{4}|\d{2})(?![\d/-])")
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 2))
@@ -49,6 +50,7 @@ def read_time(value: object, order: Callable[[], DateOrder | None]) -> datetime:
     """`order` is asked only about a date such as 03/04/2027."""
     text = unicodedata.normalize("NFKC", str(value)[:100]).strip().lstrip("'")
     try:
+        text = _COUNTED_DAY.sub(lambda day: f"{_counted(float(day[0])):%Y-%m-%d}", text)
         if not _NUMBER.fullmatch(text):
             with suppress(ValueError):
                 return datetime.fromisoformat(text)
