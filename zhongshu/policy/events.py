@@ -32,8 +32,8 @@ def sightings_after(case: Case) -> list[Sighting]:
         elif check is None:
             news["finished"] = status in ("done", "cancelled")
         if held is None:
-            place = {"repository": parts.repository, "sign": parts.sign, "mark": parts.mark}
-            changed.append(case.new(Sighting, id=Sighting.id_of(ref), ref=ref, **news | place))
+            news |= {"repository": parts.repository, "sign": parts.sign, "mark": parts.mark}
+            changed.append(case.new(Sighting, id=Sighting.id_of(ref), ref=ref, **news))
         elif held.at <= fact.at and (ref == check or check is None):
             changed.append(case.revise(held, **news))
     return changed

@@ -66,7 +66,7 @@ def entries(text: str, options: Options) -> Iterator[Entry]:
 def _series(calendar: Calendar, uid: str, events: list[Event], options: Options) -> list[Fact | Skipped]:
     """An event with its exceptions. Each is expanded alone, so that a broken one costs only itself."""
     alone = Calendar(calendar)
-    alone.subcomponents = events
+    alone.subcomponents = [*events]
     repeats = any("RRULE" in event for event in events)
     try:
         for event in events:
