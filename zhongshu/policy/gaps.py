@@ -30,7 +30,7 @@ def demand_of(topic: Topic, now: datetime) -> float:
 
 
 def by_urgency(needs: Iterable[Need]) -> list[Need]:
-    return sorted(needs, key=lambda n: (-WEIGHT[n.blocking], n.deadline or date.max, n.created_at, n.id))
+    return sorted(needs, key=lambda n: (-WEIGHT[n.blocking], n.deadline or date.max, n.created_at, n.place))
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,8 @@ class Need(Record):
     blocking: Strength
     fresh_days: int
     deadline: date | None = None
+    place: int = 0
+    """Its order in its plan."""
     surprise: bool = False
     """It came to light while the step ran."""
     was_gap: bool = False

@@ -47,6 +47,7 @@ def add(
         blocking=slot.blocking,
         fresh_days=slot.fresh_days,
         deadline=item.due and item.due.date(),
+        place=len(draft.pending(Need)),
         surprise=surprise,
     )
     draft.put(need, Link.between(need, "derived_from", objective), Link.between(item, "depends_on", topic))

@@ -54,6 +54,7 @@ class PlansArea(UnderstandingArea):
         ids = tuple(objective.item_id(step.id) for step in steps)
         items = {item.id: item for item in self._list(Item, viewer, id=ids)}
         cards = self._list(Approval, viewer, subject=objective.id, state="waiting")
+        needs.sort(key=lambda need: (need.surprise, need.created_at, need.place))
         survey = self._survey(needs)
         return Progress(
             id=objective.id,
