@@ -361,6 +361,7 @@ def upgrade() -> None:
         sa.Column("blocking", sa.Text(), nullable=False),
         sa.Column("fresh_days", sa.Integer(), nullable=False),
         sa.Column("deadline", sa.Date(), nullable=True),
+        sa.Column("place", sa.Integer(), nullable=False),
         sa.Column("surprise", sa.Boolean(), nullable=False),
         sa.Column("was_gap", sa.Boolean(), nullable=False),
         sa.Column("struck", sa.Boolean(), nullable=False),
