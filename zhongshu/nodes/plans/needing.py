@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from zhongshu.memory_store.records import Tx
 from zhongshu.memory_store.search import entries
 from zhongshu.nodes import routines
 from zhongshu.nodes.env import Job, OrderHandler
@@ -81,8 +82,11 @@ def look(job: Job, draft: Draft) -> None:
         draft.change(job.case, need, was_gap=True, struck=need in struck)
     # An entry that plans keep relying on must not go dormant for want of use.
     used = [known.sources[0].id for known in survey.standings.values() if known.anchored]
-    if used:
-        draft.plan.effects.append(lambda tx: entries.use(tx, used, job.case.now))
+
+    def count_use(tx: Tx) -> None:
+        entries.use(tx, used, job.case.now)
+
+    draft.plan.effects += [count_use] if used else []
 
 
 def surprise(job: Job, order: Order) -> Plan:
