@@ -10,7 +10,7 @@ from zhongshu.memory_store.tables.core import facts, pending
 from zhongshu.memory_store.tables.erasure import tombstones
 from zhongshu.policy.erasure import textless
 from zhongshu.state.base import zone_name, zone_named
-from zhongshu.state.errors import InputError
+from zhongshu.state.errors import InputError, NotFoundError
 from zhongshu.state.facts import StoredFact
 
 PARKED_AFTER = 3
@@ -70,9 +70,13 @@ def append(tx: Tx, fact: StoredFact) -> bool:
     return True
 
 
-def scan(tx: Tx, *, newest_first: bool = False) -> Iterator[StoredFact]:
+def scan(tx: Tx, *, newest_first: bool = False, after: str | None = None) -> Iterator[StoredFact]:
     """Every Fact in the order stored, a page in memory at a time."""
     statement, seq = (_BEFORE, 2**62) if newest_first else (_AFTER, 0)
+    if after:
+        if (start := tx.rows(facts, id=after).first()) is None:
+            raise NotFoundError(f"there is no Fact {after!r} in the tenant {tx.tenant!r}")
+        seq = start.seq
     while rows := tx.run(statement, seq=seq).all():
         yield from map(fact_from, rows)
         seq = rows[-1].seq

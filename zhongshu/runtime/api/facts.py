@@ -75,17 +75,32 @@ class FactsArea(Area):
 
         return build(replace(self.env, flush=self._flush), checkpointer)
 
-    def facts(self, *, viewer: Viewer = None, newest_first: bool = False) -> Iterator[StoredFact]:
+    def facts(
+        self, *, viewer: Viewer = None, newest_first: bool = False, after: str | None = None
+    ) -> Iterator[StoredFact]:
+        """In the order stored. `after` is the id of the last one already read."""
         sees = self._sees(viewer)
         with self._read() as tx:
-            yield from (fact for fact in facts.scan(tx, newest_first=newest_first) if sees(fact.audience))
+            stored = facts.scan(tx, newest_first=newest_first, after=after)
+            yield from (fact for fact in stored if sees(fact.audience))
 
     def verdict(self, fact_id: str, *, viewer: Viewer = None) -> Verdict:
+        """A Fact that all may see can touch a private item. What it did there is left out."""
+        sees = self._sees(viewer)
         with self._read() as tx:
             fact, verdict = facts.get(tx, fact_id), verdicts.get(tx, fact_id)
-        if not (fact and verdict and self._sees(viewer)(fact.audience)):
-            raise NotFoundError(f"there is no judged Fact {fact_id!r} in the tenant {self.env.tenant!r}")
-        return verdict
+            if not (fact and verdict and sees(fact.audience)):
+                raise NotFoundError(f"there is no judged Fact {fact_id!r} in the tenant {self.env.tenant!r}")
+            touched = ((one, tx.any_record(one.item or one.record or "")) for one in verdict.outcomes)
+            outcomes = tuple(one for one, record in touched if record is None or sees(record.audience))
+        shown: dict[str, Any] = {
+            "outcomes": outcomes,
+            "actions": tuple(action for action in verdict.actions if sees(action.audience)),
+            "cards": tuple(card for card in verdict.cards if sees(card.audience)),
+        }
+        if outcomes != verdict.outcomes:
+            shown |= {"reason": "it concerns something private", "score_reasons": {}}
+        return verdict.model_copy(update=shown)
 
     def perceive(self, fact: FactLike) -> Perception:
         """Read a Fact in its context, and write nothing."""
