@@ -14,6 +14,7 @@ from zhongshu.memory_store.erasure import REBUILT
 from zhongshu.memory_store.records import Tx, record_from, where
 from zhongshu.memory_store.tables import core
 from zhongshu.memory_store.tables.erasure import tombstones
+from zhongshu.memory_store.tables.tokens import tokens
 from zhongshu.policy.erasure import textless
 from zhongshu.state.base import zone_named
 from zhongshu.state.errors import InputError
@@ -23,8 +24,8 @@ from zhongshu.state.tenants import Tenant
 
 Row = dict[str, Any]
 _CLASSES = {table: cls for cls, table in RECORD_TABLES.items()}
-# A record sets its own timer when it is saved.
-_NOT_MOVED = {core.tenants, core.timers, *REBUILT}
+# A record sets its own timer when it is saved. A file must neither carry a token away nor plant one.
+_NOT_MOVED = {core.tenants, core.timers, tokens, *REBUILT}
 # The file's tombstones come after its Facts: a Fact may share the textless half of its id with one.
 _FIRST = [*_CLASSES, core.facts]
 TABLES = {t.name: t for t in (*_FIRST, *metadata.sorted_tables) if t not in _NOT_MOVED}
