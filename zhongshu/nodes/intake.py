@@ -97,7 +97,11 @@ def _with_scene(tx: Tx, case: Case) -> Case:
         direct=fact.direct,
     )
     language = conversation_language(fact.text, *(turn.text for turn in reversed(turns)), fact.sender)
-    loaded = {"scene": scene, "language": language, "more_items": len(nearest) > context.CANDIDATES}
+    loaded: dict[str, object] = {
+        "scene": scene,
+        "language": language,
+        "more_items": len(nearest) > context.CANDIDATES,
+    }
     if fact.kind != "message":
         refs = {*refs_of(fact), check_of(fact), *(ref for item in named for ref in item.refs)}
         loaded["sightings"] = sightings.around(tx, [ref for ref in refs if ref])

@@ -33,6 +33,10 @@ class Settings(BaseSettings):
     model_timeout: float = Field(30, gt=0)
     encoder: str | None = None
     token: SecretStr | None = None
+    gitlab_secret: SecretStr | None = None
+    github_secret: SecretStr | None = None
+    calendars: SecretStr | None = None
+    """The addresses of calendar feeds, separated by spaces. Whoever has one can read the calendar."""
     openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
     openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
 

@@ -22,6 +22,9 @@ class Preferences(Model):
     retention_days: int | None = Field(
         default=None, ge=1, description="Erase older Facts that nothing cites."
     )
+    shadow: bool = Field(default=True, description="On a connected channel, only the owner hears from it.")
+    paused: bool = Field(default=False, description="Nobody is chased or messaged, but the owner.")
+    deputy: str | None = Field(default=None, description="Who else may answer nudge and review cards.")
     daily_tokens: int = Field(
         default=500_000, ge=0, description="The most that the chat model may use in a day."
     )
