@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
+from zhongshu.memory_store import facts
 from zhongshu.runtime import clockwork
 from zhongshu.runtime.engine import Engine
 from zhongshu.state.errors import ZhongshuError
@@ -41,6 +42,11 @@ class Pump:
     def alive(self) -> bool:
         return self._thread.is_alive()
 
+    def backlog(self) -> int:
+        """How many Facts wait for a verdict, in all tenants."""
+        with self._engine.env.store.read("") as tx:
+            return len(facts.unjudged(tx, every_tenant=True))
+
     def __enter__(self) -> Self:
         self._thread.start()
         return self
@@ -63,8 +69,8 @@ class Pump:
                 if time.monotonic() - tidied > TIDY_SECONDS:
                     tidied = time.monotonic()
                     clockwork.tidy(self._engine)
-            except ZhongshuError as error:
-                log.error("%s", error)
+            except Exception as error:  # noqa: BLE001 - with this thread dead, no timer would fire again
+                log.error("%s", cause_of(error))
             self._engine.stirred.wait(POLL_SECONDS)
 
     def _work(self, tenant: str) -> None:
@@ -76,8 +82,13 @@ class Pump:
                 if self._stop.is_set():
                     return
         except Exception as error:  # noqa: BLE001 - the work stays stored, and the next poll tries again
-            log.error("%s", error if isinstance(error, ZhongshuError) else type(error).__name__)
+            log.error("%s", cause_of(error))
         finally:
             self._busy.discard(tenant)
             if worked:
                 self._engine.stirred.set()  # more may have arrived meanwhile
+
+
+def cause_of(error: Exception) -> str:
+    """For the log. The message of an error that is not ours may quote what someone wrote."""
+    return str(error) if isinstance(error, ZhongshuError) else type(error).__name__

@@ -34,12 +34,16 @@ def serve(
     rate_limit: Annotated[
         int | None, typer.Option(min=1, help="Requests a minute from one token. Default: 20,000.")
     ] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Log every request, not only failures.")] = False,
 ) -> None:
     """Run the console, the API, MCP, the timers and the outbox in one process."""
     with needing("server"):
         from zhongshu.interfaces.http import gate, serving
 
+    from zhongshu.interfaces import logs
+
     zs = shell.owned()
+    logs.to_stderr(verbose=verbose)
     if (chosen := zs.engine.settings.token) and len(chosen.get_secret_value()) < SHORT_TOKEN:
         warn(f"the token that you set has under {SHORT_TOKEN} characters, so it could be guessed")
 
@@ -54,6 +58,23 @@ def serve(
         rate_limit=rate_limit or gate.REQUESTS_A_MINUTE,
         announce=as_line if shell.as_json else serving.print_link,
     )
+
+
+@command(app, panel=PANEL)
+def mcp(
+    shell: Shell,
+    name: Annotated[str, typer.Option(help="The name that this agent proposes under.")] = "agent",
+) -> None:
+    """Serve MCP on standard input and output, to one agent. It can propose, and never approve."""
+    with needing("mcp"):
+        from zhongshu.interfaces.mcp import as_agent, create_server
+    from zhongshu.connectors import channels
+    from zhongshu.interfaces import logs
+
+    logs.to_stderr()
+    channels.attach(shell.zs)
+    agent = as_agent(shell.zs, name)
+    create_server(lambda _: agent).run()
 
 
 @command(token_app)

@@ -18,7 +18,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from zhongshu.connectors.payloads import MAX_PAYLOAD_BYTES
 from zhongshu.interfaces.http.errors import answer_to
-from zhongshu.interfaces.http.guard import Guard
+from zhongshu.interfaces.http.guard import Guard, caller
 from zhongshu.state.errors import StorageError
 
 MAX_BODY_BYTES = 2**20
@@ -67,6 +67,10 @@ class Gate:
             is_bearer = scheme.lower() == "bearer"
             request.state.caller = await run_in_threadpool(self._guard.view, token) if is_bearer else None
             self._count(request)
+            if scope["path"].startswith("/api/"):
+                caller(request, "owner", "agent", "source")  # FastAPI would parse the body first
+                # `curl -d` calls JSON a form. No other site's form can send a token, so it is safe to read.
+                MutableHeaders(scope=scope)["content-type"] = "application/json"
         except (HTTPException, StorageError) as error:
             return await answer_to(request, error)(scope, receive, send_secured)
         # A body that declares no length is counted as it arrives.

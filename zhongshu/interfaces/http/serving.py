@@ -10,6 +10,7 @@ from contextlib import contextmanager
 import uvicorn
 
 from zhongshu.connectors import channels
+from zhongshu.connectors.calendar.feeds import polling
 from zhongshu.interfaces.http.app import create_app
 from zhongshu.interfaces.http.gate import REQUESTS_A_MINUTE
 from zhongshu.runtime.pump import Pump
@@ -38,7 +39,7 @@ def serve(
     announce: Callable[[str, str | None], None] = print_link,
 ) -> None:
     """Serve until SIGINT or SIGTERM. `announce` gets the address, and the owner's token if it was made up."""
-    with _listener(host, port) as listener:
+    with listener_on(host, port) as listener:
         app = create_app(zs, hosts=hosts, rate_limit=rate_limit)
         # Its access log would show the query, which can hold a token or the words of a search.
         config = uvicorn.Config(
@@ -53,13 +54,15 @@ def serve(
         with (
             _stopping_on_signals(server),
             channels.listening(zs) as caught_up,
-            Pump(zs.engine, caught_up=caught_up),
+            polling(zs),
+            Pump(zs.engine, caught_up=caught_up, on_event=app.state.monitor.count) as pump,
         ):
-            announce(_url_of(listener), app.state.guard.generated)
+            app.state.monitor.watch(pump)
+            announce(url_of(listener), app.state.guard.generated)
             server.run([listener])
 
 
-def _listener(host: str, port: int) -> socket.socket:
+def listener_on(host: str, port: int) -> socket.socket:
     """Bound before all else, so that a port in use fails before any timer fires."""
     try:
         family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
@@ -72,7 +75,7 @@ def _listener(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _url_of(listener: socket.socket) -> str:
+def url_of(listener: socket.socket) -> str:
     address, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,0 +1,54 @@
+"""A burst of Facts against a real `serve` on loopback: how fast they are stored, and then judged."""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from pathlib import Path
+
+import httpx
+
+SERVE = [sys.executable, "-c", "from zhongshu.interfaces.cli import main; main()", "serve", "--json"]
+CLIENTS = 4
+
+
+def burst(http: httpx.Client, count: int) -> None:
+    def post(number: int, *, wait: bool = False) -> float:
+        fact = {"at": datetime.now(UTC).isoformat(), "sender": "Sam", "text": f"build {number} looks fine"}
+        began = time.perf_counter()
+        http.post("/api/facts", params={"wait": wait}, json=fact).raise_for_status()
+        return time.perf_counter() - began
+
+    post(-1, wait=True)  # loads the reader
+    began = time.perf_counter()
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        took = list(pool.map(post, range(count)))
+    stored, cuts = time.perf_counter() - began, statistics.quantiles(took, n=100)
+    print(f"{count:,} Facts from {CLIENTS} clients stored in {stored:.1f} s ({count / stored:.0f} a second)")
+    print(f"to answer: median {cuts[49] * 1000:.0f} ms, 99th centile {cuts[98] * 1000:.0f} ms")
+    while "zhongshu_unjudged_facts 0.0" not in http.get("/metrics").text:
+        time.sleep(0.5)
+    print(f"all judged after {time.perf_counter() - began:.1f} s")
+
+
+def main(count: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        options = ["--port", "0", "--owner", "Dana", "--token", "", "--db", str(Path(folder, "z.db"))]
+        with subprocess.Popen([*SERVE, *options], stdout=subprocess.PIPE) as server:
+            try:
+                started = json.loads(server.stdout.readline())
+                headers = {"Authorization": f"Bearer {started['token']}"}
+                with httpx.Client(
+                    base_url=started["url"], headers=headers, timeout=60, trust_env=False
+                ) as http:
+                    burst(http, count)
+            finally:
+                server.terminate()
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 3000)

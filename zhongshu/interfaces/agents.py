@@ -1,0 +1,26 @@
+"""What an agent may send and is told back, the same over HTTP and MCP."""
+
+from pydantic import Field
+
+from zhongshu.runtime.zhongshu import Zhongshu
+from zhongshu.state.base import Model
+from zhongshu.state.errors import RefusedError
+from zhongshu.state.facts import Fact
+
+
+class Proposed(Model):
+    approval: str = Field(description="Its card in the owner's inbox.")
+    state: str = Field(description="waiting; withdrawn if it is known already; rejected if it was declined.")
+
+
+def propose_memory(zs: Zhongshu, text: str) -> Proposed:
+    """The card itself stays back: it may quote a private entry that the words contradict."""
+    card = zs.propose_memory(text)
+    return Proposed(approval=card.id, state=card.state)
+
+
+def unforged(zs: Zhongshu, fact: Fact) -> Fact:
+    """It would carry no authority, but people who read the Fact would take it for the owner's word."""
+    if zs.env.principal.role == "agent" and (fact.sender_id or zs.tenant.is_owner(fact.sender)):
+        raise RefusedError("an agent cannot speak as the owner, or as a platform's verified user")
+    return fact

@@ -1,0 +1,54 @@
+"""The owner's inbox, and the outbox."""
+
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from zhongshu.interfaces.http.guard import AsOwner
+from zhongshu.interfaces.http.routes.shapes import Body, Paged
+from zhongshu.interfaces.paging import Page
+from zhongshu.state.actions import Action, ActionStatus, Approval
+
+router = APIRouter(prefix="/api", tags=["inbox"])
+
+
+class Seen(Body):
+    version: int | None = Field(
+        default=None, description="The card's version as read. If it has changed: 409."
+    )
+
+
+class Edit(Seen):
+    text: str | None = Field(default=None, description="New words for it.")
+    args: dict[str, Any] | None = Field(default=None, description="New arguments for a tool call.")
+
+
+class Reply(Seen):
+    text: str
+
+
+@router.get("/inbox")
+def list_cards(zs: AsOwner, paged: Paged, settled_too: bool = False) -> Page[Approval]:
+    return paged.of(zs.inbox(settled_too=settled_too))
+
+
+@router.post("/inbox/{id}/approve")
+def approve(zs: AsOwner, id: str, body: Edit | None = None) -> dict[str, Any]:
+    return zs.approve(id, **dict(body or Edit())).as_line()
+
+
+@router.post("/inbox/{id}/reject")
+def reject(zs: AsOwner, id: str, body: Seen | None = None) -> dict[str, Any]:
+    return zs.reject(id, version=body.version if body else None).as_line()
+
+
+@router.post("/inbox/{id}/answer")
+def answer(zs: AsOwner, id: str, body: Reply) -> dict[str, Any]:
+    """It takes a gap's id too."""
+    return zs.answer(id, body.text, version=body.version).as_line()
+
+
+@router.get("/outbox")
+def list_actions(zs: AsOwner, paged: Paged, status: ActionStatus | None = None) -> Page[Action]:
+    return paged.of(action for action in zs.outbox() if status in (None, action.status))

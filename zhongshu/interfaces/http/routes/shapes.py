@@ -1,0 +1,37 @@
+"""What the routes' parameters share."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Depends, Query
+from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic_core import to_json
+
+from zhongshu.interfaces.paging import Limit, Offset, Page, T, page
+
+Viewer = Annotated[str | None, Query(description="For the owner: show only what this person may see.")]
+AsOf = Annotated[str | None, Query(description="As it stood on a past day, or at a past time.")]
+
+
+class Body(BaseModel):
+    # A misspelt `version` must not turn a guarded approval into a blind one.
+    model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _storable(cls, given: Any) -> Any:
+        to_json(given)  # raises a ValueError for half a character, which JSON can carry and UTF-8 cannot
+        return given
+
+
+@dataclass
+class Window:
+    limit: Limit = 100
+    offset: Offset = 0
+
+    def of(self, values: Iterable[T]) -> Page[T]:
+        return page(values, self.limit, self.offset)
+
+
+Paged = Annotated[Window, Depends()]
