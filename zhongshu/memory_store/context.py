@@ -73,7 +73,7 @@ def nearest_items(tx: Tx, fact: StoredFact) -> list[Item]:
 
 
 def open_goals(tx: Tx) -> dict[str, str]:
-    return {row[0]: row[1] for row in tx.run(_GOALS).all()}
+    return {row.id: row.goal for row in tx.run(_GOALS)}
 
 
 def items_naming(tx: Tx, keys: Iterable[str]) -> list[Item]:

@@ -116,3 +116,7 @@ def _next_to(towards: Towards) -> sa.Select[Any]:
     behind = links.c["source" if towards == "target" else "target"]
     found = sa.select(behind, *links.c[towards, f"{towards}_kind", "relation", "asserted"])
     return found.where(where(links), behind.in_(sa.bindparam("_ids", expanding=True)))
+
+
+def causes(tx: Tx, source: str) -> tuple[str, ...]:
+    return tuple(row.target for row in tx.rows(links, source=source, relation="caused_by"))

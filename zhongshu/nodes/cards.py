@@ -26,7 +26,11 @@ def settle(job: Job, order: Order) -> tuple[Approval, Answer, Plan]:
     if answer.type in ("edit", "respond") and not ((answer.text or "").strip() or answer.args):
         raise RefusedError("an edit or a response needs some text")
     state = _STATES[answer.type]
-    return card, answer, Plan([job.case.revise(card, state=state)], reasons=[f"the owner {state} {card.id}"])
+    return (
+        card,
+        answer,
+        Plan([job.case.revise(card, state=state)], reasons=[f"{job.case.fact.sender} {state} {card.id}"]),
+    )
 
 
 def says_yes(card: Approval, given: Answer) -> bool:

@@ -1,10 +1,11 @@
 """Turning words into outbox rows, and into cards when they need the owner."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
 from zhongshu.policy import wording
+from zhongshu.policy.audience import narrowest
 from zhongshu.policy.hours import LATE, after_quiet_hours
 from zhongshu.policy.risk import risk_of
 from zhongshu.state.actions import Action, ActionType, Approval, CardKind, Permission
@@ -68,6 +69,18 @@ def message(
 def reply(case: Case, text: str) -> Plan:
     """An answer to whoever addressed the assistant. They are awake, so it never waits."""
     return message(case, "reply", case.fact.sender, text, routine=False, channel=case.fact.channel)
+
+
+def folded(case: Case, kind: ActionType, heading: str, parts: Sequence[Action], **more: Any) -> Plan:
+    """Several queued messages to one person, as one."""
+    first, text = parts[0], "\n".join([heading, *(f"· {part.text}" for part in parts)])
+    audience = narrowest(case.tenant, (part.audience for part in parts))
+    routine = all(part.routine for part in parts)
+    plan = message(
+        case, kind, first.to, text, about=first, confirmed=True, routine=routine, audience=audience, **more
+    )
+    plan.links += [Link.between(plan.records[0], "caused_by", part) for part in parts[1:]]
+    return plan + Plan([case.revise(part, status="digested") for part in parts])
 
 
 def timed(tenant: Tenant, action: Action, earliest: datetime) -> Action:

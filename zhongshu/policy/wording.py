@@ -48,7 +48,7 @@ _LINES: dict[str, tuple[str, str]] = {
         "That is beyond what I may do, so I have passed it to {owner}.",
         "这件事超出了我的权限，已经转给{owner}决定。",
     ),
-    "not_mine": (
+    "left_to_you": (
         "That is beyond what I may do. I have done nothing, and left it in your inbox.",
         "这件事超出了我的权限，我没有执行，已放进你的待办。",
     ),
@@ -97,6 +97,15 @@ _LINES: dict[str, tuple[str, str]] = {
         "不确定给{to}的这条是否送达，我没有重发：「{text}」",
     ),
     "tool_done": ("{tool} has run: {result}", "{tool} 已执行：{result}"),
+    "nudges": ("Hi {who}, a few things in one go:", "{who}，有几件事一起问一下："),
+    "not_mine": ("{who} says that “{goal}” is not theirs.", "{who}说「{goal}」不归自己。"),
+    "stop": ("{who} asked not to be nudged about “{goal}”.", "{who}希望不要再催「{goal}」。"),
+    "flag_not_mine": ("disputed", "本人有异议"),
+    "flag_stop": ("no more nudges", "不再催"),
+    "stale": (
+        "These have had no news for two weeks since the chasing stopped. Drop them ({count})?",
+        "这{count}项停止跟进后两周都没有消息，要一并放弃吗？",
+    ),
     "card_send": ("Send to {to}? {text}", "发给{to}？{text}"),
     "card_tool": ("Run {to} for {sender}? {text}", "为{sender}执行 {to}？{text}"),
     "card_done": (
@@ -111,8 +120,6 @@ _LINES: dict[str, tuple[str, str]] = {
         "Move “{goal}” to {due}? {sender} said: “{text}”",
         "「{goal}」改到{due}？{sender}说：「{text}」",
     ),
-    "card_memory": ("Remember this? {text}", "记住这条？{text}"),
-    "will_propose": ("I'll remember it once {owner} confirms.", "{owner}确认后我就记住。"),
 }
 
 

@@ -43,6 +43,8 @@ class Engine:
         asking: AskingPolicy | None = None,
     ) -> None:
         self.settings, self.sender = settings, sender
+        self.starts_in_shadow = sender is None
+        """Shadow mode is for the connectors. A host that passes its own sender decides for itself."""
         self.tools: dict[str, HostTool] = {}
         self._model, self._reader = model, reader
         self._loading = threading.RLock()

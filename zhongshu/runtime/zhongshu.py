@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 
 class Zhongshu(
+    TeamArea,
     AgendaArea,
     FactsArea,
     InboxArea,
@@ -46,7 +47,6 @@ class Zhongshu(
     PlansArea,
     OwnershipArea,
     TokensArea,
-    TeamArea,
     TenancyArea,
 ):
     """It runs as the owner. What is left out comes from the `ZHONGSHU_*` settings."""

@@ -13,9 +13,19 @@ ActionType = Literal[
     "nudge", "question", "reminder", "report", "reply", "relay", "escalation", "notice", "digest", "tool"
 ]
 ActionStatus = Literal[
-    "awaiting_approval", "queued", "sending", "sent", "digested", "failed", "unknown", "rejected", "cancelled"
+    "awaiting_approval",
+    "queued",
+    "sending",
+    "sent",
+    "digested",
+    "shadowed",
+    "failed",
+    "unknown",
+    "rejected",
+    "cancelled",
 ]
 UNSENT = ("awaiting_approval", "queued")
+CHASING = ("nudge", "question")
 
 
 class Action(Record):
@@ -59,7 +69,7 @@ class Action(Record):
 class Delivery(Model):
     """What became of one attempt to carry out an action."""
 
-    status: Literal["sent", "retry", "failed", "unknown", "cancelled"]
+    status: Literal["sent", "shadowed", "retry", "failed", "unknown", "cancelled"]
     detail: str = ""
     retry_after: float | None = None
 

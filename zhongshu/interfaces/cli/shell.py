@@ -39,9 +39,12 @@ class Shell:
         self._stack, self.settings, self.as_json = stack, settings, as_json
 
     def open(self, **overrides: Any) -> "Zhongshu":
+        from zhongshu.connectors import channels
         from zhongshu.runtime.zhongshu import Zhongshu
 
-        return self._stack.enter_context(Zhongshu(**self.settings | overrides))
+        zs = self._stack.enter_context(Zhongshu(**self.settings | overrides))
+        channels.attach(zs)
+        return zs
 
     @functools.cached_property
     def zs(self) -> "Zhongshu":

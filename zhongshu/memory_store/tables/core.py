@@ -127,7 +127,7 @@ usage = sa.Table(
 workspaces = sa.Table("workspaces", metadata, column("tenant", key=True), column("body", Json))
 
 items = record_table(Item, "items", "state touched_at")
-outbox = record_table(Action, "outbox", "item", "status")
+outbox = record_table(Action, "outbox", "item", "status", "to at")
 approvals = record_table(Approval, "approvals", "state", "item", "source")
 permissions = record_table(Permission, "permissions")
 schedules = record_table(Schedule, "schedules")

@@ -69,7 +69,7 @@ def escalate(job: Job, ruling: Ruling) -> Plan:
     if not (case.by_owner and fact.kind == "message"):
         plan += messages.message(case, "escalation", case.owner, said, audience=audience)
     if is_addressed(fact):
-        line = "gave_up" if budget else "not_mine" if case.by_owner else "passed_on"
+        line = "gave_up" if budget else "left_to_you" if case.by_owner else "passed_on"
         plan += messages.reply(case, wording.say(case.language, line, owner=case.owner))
     return plan
 

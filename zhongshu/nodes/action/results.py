@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.policy import messages, wording
-from zhongshu.policy.audience import narrowest
 from zhongshu.policy.text import clip
 from zhongshu.state.actions import Action, Delivery
 from zhongshu.state.cases import Plan
@@ -57,24 +56,12 @@ def digest(job: Job, order: Order) -> Plan:
     missed = sorted(job.tx.find(Action, id=tuple(order.args["actions"]), status="queued"), key=lambda a: a.at)
     if not missed:
         raise RefusedError("the backlog has been sent already")
-    first = missed[0]
-    lines = [wording.say(first.language, "digest", count=len(missed)), *(f"· {a.text}" for a in missed)]
-    audience = narrowest(case.tenant, (action.audience for action in missed))
-    routine = all(action.routine for action in missed)
-    plan = messages.message(
-        case,
-        "digest",
-        first.to,
-        "\n".join(lines),
-        about=first,
-        confirmed=True,
-        routine=routine,
-        audience=audience,
-        late=True,
+    late = order.args["late"]
+    heading = wording.say(
+        missed[0].language, "digest" if late else "nudges", count=len(missed), who=missed[0].to
     )
-    plan.links += [Link.between(plan.records[0], "caused_by", action) for action in missed]
-    folded = Plan([case.revise(action, status="digested") for action in missed])
-    return plan + folded + Plan(reasons=[f"{len(missed)} missed messages go out as one"])
+    plan = messages.folded(case, "digest" if late else "nudge", heading, missed, late=late)
+    return plan + Plan(reasons=[f"{len(missed)} messages go out as one"])
 
 
 ORDERS: dict[str, OrderHandler] = {"action.result": result, "action.digest": digest}

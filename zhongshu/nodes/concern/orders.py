@@ -13,7 +13,7 @@ from zhongshu.state.facts import Order
 from zhongshu.state.items import Item
 
 
-def _open_item(job: Job, item_id: str) -> Item:
+def open_item(job: Job, item_id: str) -> Item:
     item = job.tx.need(Item, item_id)
     if not item.is_open:
         raise RefusedError(f"{item.id} is already {item.state}; `undo {item.id}` reopens it")
@@ -32,36 +32,36 @@ def _restart(job: Job, item: Item, reason: str, *, at: datetime | None = None, *
 
 def close(job: Job, order: Order) -> Plan:
     state = order.args["state"]
-    return close_item(job, _open_item(job, order.subject), state) + Plan(
+    return close_item(job, open_item(job, order.subject), state) + Plan(
         reasons=[f"the owner marked it {state}"]
     )
 
 
 def snooze(job: Job, order: Order) -> Plan:
     until = datetime.fromisoformat(order.args["until"])
-    return _restart(job, _open_item(job, order.subject), "the owner snoozed it", at=until)
+    return _restart(job, open_item(job, order.subject), "the owner snoozed it", at=until)
 
 
-def reschedule(job: Job, order: Order) -> Plan:
-    due, item = datetime.fromisoformat(order.args["due"]), _open_item(job, order.subject)
+def reschedule(job: Job, order: Order, reason: str = "the owner moved the date") -> Plan:
+    due, item = datetime.fromisoformat(order.args["due"]), open_item(job, order.subject)
     terms = {"due": due, "assumed": order.args["assumed"], "timed": order.args["timed"]}
-    return _restart(job, item, "the owner moved the date", **terms)
+    return _restart(job, item, reason, **terms)
 
 
 def reassign(job: Job, order: Order) -> Plan:
-    item, who = _open_item(job, order.subject), binding.resolve(job.case, order.args["who"])
+    item, who = open_item(job, order.subject), binding.resolve(job.case, order.args["who"])
     return _restart(job, item, f"the owner gave it to {who}", who=who)
 
 
 def adopt(job: Job, order: Order) -> Plan:
-    item, now = _open_item(job, order.subject), job.case.now
+    item, now = open_item(job, order.subject), job.case.now
     overdue = item.due is not None and item.due <= now
     return _restart(job, item, "the owner adopted it", at=now if overdue else None, live=True)
 
 
 def pin(job: Job, order: Order) -> Plan:
     pinned = order.args["pinned"]
-    after = job.case.revise(_open_item(job, order.subject), pinned=pinned)
+    after = job.case.revise(open_item(job, order.subject), pinned=pinned)
     return Plan.of("advance_concern", after, "the owner pinned it" if pinned else "the owner unpinned it")
 
 
@@ -70,7 +70,7 @@ def answer(job: Job, order: Order) -> Plan:
     card, given, plan = cards.settle(job, order)
     if not cards.says_yes(card, given):
         return plan
-    item, doubt = _open_item(job, card.item or ""), card.payload["doubt"]
+    item, doubt = open_item(job, card.item or ""), card.payload["doubt"]
     moved = Order(verb="item.reschedule", subject=item.id, args=card.payload)
     effect = reschedule(job, moved) if doubt == "date" else close_item(job, item, doubt)
     effect.records = [record for record in effect.records if record.id != card.id]

@@ -1,5 +1,10 @@
 """What makes it bearable for a team. The action node carries it."""
 
 from zhongshu.nodes.env import Duties
+from zhongshu.nodes.team import members, stale
 
-DUTIES = Duties()
+DUTIES = Duties(
+    orders=members.ORDERS | stale.ORDERS,
+    open_to_all=frozenset(members.ORDERS),
+    checks=(stale.keep_reviewing,),
+)

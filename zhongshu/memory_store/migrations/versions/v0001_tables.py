@@ -419,6 +419,7 @@ def upgrade() -> None:
     )
     op.create_index("outbox_by_item", "outbox", ["tenant", "item"])
     op.create_index("outbox_by_status", "outbox", ["tenant", "status"])
+    op.create_index("outbox_by_to_at", "outbox", ["tenant", "to", "at"])
     op.create_table(
         "pending",
         sa.Column("tenant", sa.Text(), nullable=False),
