@@ -5,7 +5,7 @@ import signal
 import socket
 import threading
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import uvicorn
 
@@ -37,8 +37,12 @@ def serve(
     hosts: Collection[str] = (),
     rate_limit: int = REQUESTS_A_MINUTE,
     announce: Callable[[str, str | None], None] = print_link,
+    connected: bool = True,
 ) -> None:
-    """Serve until SIGINT or SIGTERM. `announce` gets the address, and the owner's token if it was made up."""
+    """Serve until SIGINT or SIGTERM. `announce` gets the address, and the owner's token if it was made up.
+
+    Unless `connected`, no chat platform, calendar or notifier is used, whatever the settings name.
+    """
     with listener_on(host, port) as listener:
         app = create_app(zs, hosts=hosts, rate_limit=rate_limit)
         # Its access log would show the query, which can hold a token or the words of a search.
@@ -50,11 +54,12 @@ def serve(
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
         server = uvicorn.Server(config)
-        channels.attach(zs)
+        if connected:
+            channels.attach(zs)
         with (
             _stopping_on_signals(server),
-            channels.listening(zs) as caught_up,
-            polling(zs),
+            channels.listening(zs) if connected else nullcontext(lambda: True) as caught_up,
+            polling(zs) if connected else nullcontext(),
             Pump(zs.engine, caught_up=caught_up, on_event=app.state.monitor.count) as pump,
         ):
             app.state.monitor.watch(pump)
