@@ -1,3 +1,4 @@
+import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
@@ -5,6 +6,7 @@ from zhongshu.memory_store.columns import metadata
 from zhongshu.memory_store.migrations import VERSION_TABLE
 
 
+@pytest.mark.parametrize("backend", ["sqlite", "postgres"])
 def test_the_migrations_build_exactly_the_tables_in_the_code(team):
     def ours(name, kind, _):
         return kind != "table" or name in metadata.tables
@@ -16,5 +18,6 @@ def test_the_migrations_build_exactly_the_tables_in_the_code(team):
         assert compare_metadata(context, metadata) == []
 
 
+@pytest.mark.sqlite
 def test_the_database_is_private_to_its_user(team, tmp_path):
     assert (tmp_path / "z.db").stat().st_mode & 0o077 == 0

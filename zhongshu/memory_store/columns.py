@@ -25,11 +25,13 @@ class Moment(sa.TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
+# Text sorts by its bytes on both databases, whatever the server's locale.
+Text = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 Json = sa.JSON(none_as_null=True)
 Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 _SCALARS: dict[Any, Any] = {
-    str: sa.Text,
-    Literal: sa.Text,
+    str: Text,
+    Literal: Text,
     int: sa.Integer,
     float: sa.Float,
     bool: sa.Boolean,
@@ -38,7 +40,7 @@ _SCALARS: dict[Any, Any] = {
 }
 
 
-def column(name: str, kind: Any = sa.Text, *, key: bool = False, null: bool = False) -> sa.Column[Any]:
+def column(name: str, kind: Any = Text, *, key: bool = False, null: bool = False) -> sa.Column[Any]:
     return sa.Column(name, kind, primary_key=key, nullable=null)
 
 

@@ -1,95 +1,155 @@
 """Opening the database, and its transactions."""
 
 import json
-import sqlite3
 import threading
-import time
+from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import sqlalchemy as sa
 from pydantic_core import to_jsonable_python
 
 from zhongshu.memory_store import migrations
 from zhongshu.memory_store.records import Tx
-from zhongshu.state.errors import StaleWriteError, StorageError
+from zhongshu.state.errors import InputError, StaleWriteError, StorageError
+
+if TYPE_CHECKING:
+    from langgraph.checkpoint.base import BaseCheckpointSaver
 
 LOCK_WAIT = 10.0
+EXPENDABLE_WAIT_MS = 250
+dump_json = partial(json.dumps, ensure_ascii=False, default=to_jsonable_python)
 
 
-class Store:
-    def __init__(self, location: str | Path) -> None:
-        if "://" in str(location):
-            raise StorageError("only a SQLite path is supported as the database")
-        self.path = Path(location).expanduser().absolute()
-        # Threads queue here instead of polling SQLite's lock.
-        self._writing = threading.Lock()
+class Backend(ABC):
+    """One kind of database. Its connections commit each statement, until a transaction is begun."""
+
+    name: str
+    """For messages. It holds no password."""
+    files: tuple[Path, ...] = ()
+    errors: ClassVar[type[Exception]]
+    out_of_reach: ClassVar[tuple[str, ...]] = ()
+    """Where erased text may remain after `compact`."""
+    snapshot: ClassVar[str]
+    """Begins a transaction whose reads all see one moment."""
+
+    def __init__(self, dialect: str, **pool: Any) -> None:
         self.engine = sa.create_engine(
-            "sqlite://",
+            f"{dialect}://",
             creator=self.connect,
             poolclass=sa.QueuePool,
             max_overflow=-1,
             hide_parameters=True,
-            json_serializer=partial(json.dumps, ensure_ascii=False, default=to_jsonable_python),
+            json_serializer=dump_json,
+            execution_options={"backend": type(self)},
+            **pool,
         )
-        self._create()
+
+    @abstractmethod
+    def connect(self) -> Any: ...
+
+    @abstractmethod
+    def writing(self, tenant: str) -> AbstractContextManager[sa.Connection]:
+        """A begun transaction, beside which nobody writes to the tenant. The tenant "" is all of them."""
+
+    @abstractmethod
+    def turn(self, tenant: str) -> AbstractContextManager[object]:
+        """Keeps other processes from judging the tenant's Facts meanwhile."""
+
+    @staticmethod
+    @abstractmethod
+    def expendable_write(conn: sa.Connection) -> AbstractContextManager[None]:
+        """For one statement on a reading connection. It waits for no disk, and never makes the read fail."""
+
+    @abstractmethod
+    def checkpointer(self, stack: ExitStack) -> "BaseCheckpointSaver[str]":
+        """With its tables made. The stack closes it."""
+
+    @abstractmethod
+    def copy(self, target: Path) -> None:
+        """One whole SQLite file, taken while others go on writing."""
+
+    @abstractmethod
+    def compact(self) -> bool:
+        """Clear away deleted rows. False if it must be tried again."""
+
+    @abstractmethod
+    def explain(self, error: Any) -> Exception:
+        """Our error for one of the driver's."""
+
+    def unusable(self, cause: object) -> StorageError:
+        return StorageError(f"cannot use the database {self.name}: {cause}")
+
+    def locked(self) -> StorageError:
+        return self.unusable(f"it has been locked by another program for {LOCK_WAIT:.0f} s; try again")
+
+
+class Store:
+    def __init__(self, location: str | Path) -> None:
+        self.backend = _backend_for(str(location))
+        self._turns: dict[str, threading.RLock] = defaultdict(threading.RLock)
+        self._in_turn: set[str] = set()
         with self.read("") as tx:
             current = migrations.is_current(tx.conn)
         if not current:
             with self.write("") as tx:
                 migrations.upgrade(tx.conn)
 
-    def connect(self) -> sqlite3.Connection:
-        conn = sqlite3.connect(self.path, timeout=LOCK_WAIT, isolation_level=None, check_same_thread=False)
-        conn.execute("PRAGMA synchronous=FULL")
-        conn.execute("PRAGMA secure_delete=ON")
-        return conn
-
     @contextmanager
     def read(self, tenant: str) -> Iterator[Tx]:
-        with self.explained(), self.engine.connect() as conn:
+        with self.explained(), self.backend.engine.connect() as conn:
             yield Tx(conn, tenant)
 
     @contextmanager
     def write(self, tenant: str) -> Iterator[Tx]:
-        """Rolls back unless the block ends normally."""
-        with self._writing, self.read(tenant) as tx:
-            tx.conn.exec_driver_sql("BEGIN IMMEDIATE")
-            yield tx
-            tx.conn.commit()
+        """What it reads of the tenant stays true until it ends. Rolls back unless the block ends normally."""
+        with self.explained(), self.backend.writing(tenant) as conn:
+            yield Tx(conn, tenant)
+            conn.commit()
+
+    @contextmanager
+    def turn(self, tenant: str) -> Iterator[None]:
+        """One judge of a tenant's Facts at a time. It holds up no write, and its holder may enter again."""
+        with self._turns[tenant], ExitStack() as stack:
+            if tenant not in self._in_turn:
+                with self.explained():
+                    stack.enter_context(self.backend.turn(tenant))
+                self._in_turn.add(tenant)
+                stack.callback(self._in_turn.remove, tenant)
+            yield
 
     def close(self) -> None:
-        self.engine.dispose()
+        self.backend.engine.dispose()
 
     @contextmanager
     def explained(self) -> Iterator[None]:
         try:
             yield
         except sa.exc.IntegrityError as error:
-            raise StaleWriteError(str(error.orig)) from error
-        except (sa.exc.DBAPIError, sqlite3.Error) as error:
-            cause = str(getattr(error, "orig", error))
-            if "locked" in cause:
-                cause = f"it has been locked by another program for {LOCK_WAIT:.0f} s; try again"
-            raise StorageError(f"cannot use the database {self.path}: {cause}") from error
+            raise StaleWriteError(str(error.orig).partition("\n")[0]) from error
+        except (sa.exc.DBAPIError, self.backend.errors) as error:
+            raise self.backend.explain(getattr(error, "orig", error)) from error
 
-    def _create(self) -> None:
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            if not self.path.exists():
-                self.path.touch(mode=0o600)  # it holds private chat
-        except OSError as error:
-            raise StorageError(f"cannot create the database {self.path}: {error.strerror}") from error
-        # Switching to WAL does not wait for a lock by itself, and two processes may start together.
-        give_up = time.monotonic() + LOCK_WAIT
-        with self.explained(), closing(self.connect()) as conn:
-            while True:
-                try:
-                    conn.execute("PRAGMA journal_mode=WAL")
-                    return
-                except sqlite3.OperationalError as error:
-                    if "locked" not in str(error) or time.monotonic() > give_up:
-                        raise
-                    time.sleep(0.05)
+
+def expendable_write(tx: Tx) -> AbstractContextManager[None]:
+    backend: type[Backend] = tx.conn.get_execution_options()["backend"]
+    return backend.expendable_write(tx.conn)
+
+
+def _backend_for(location: str) -> Backend:
+    scheme, is_url, rest = location.strip().partition("://")
+    if not is_url:
+        from zhongshu.memory_store.backends.sqlite import Sqlite
+
+        return Sqlite(Path(location).expanduser().absolute())
+    if scheme.partition("+")[0] not in ("postgresql", "postgres"):
+        raise InputError("the database must be a SQLite path or a postgresql:// URL")
+    try:
+        from zhongshu.memory_store.backends.postgres import Postgres
+    except ImportError as error:
+        raise InputError("PostgreSQL needs its driver: pip install 'zhongshu[postgres]'") from error
+    return Postgres(f"postgresql://{rest}")

@@ -36,7 +36,7 @@ class Line(Model):
 def replacing(store: Store, target: str | Path) -> Iterator[Path]:
     """A private file that takes the target's place only once it is whole."""
     path = Path(target).expanduser().resolve()
-    if str(path) in (f"{store.path.resolve()}{suffix}" for suffix in ("", "-wal", "-shm")):
+    if path in store.backend.files:
         raise InputError(f"{target} is the database itself; choose another file")
     if path.exists() and not path.is_file():
         raise InputError(f"{target} is not a plain file; name a file to write")

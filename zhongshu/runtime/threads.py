@@ -2,16 +2,16 @@
 
 import contextvars
 import json
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.types import Command
 
 from zhongshu.graph.wiring import Graph, build
-from zhongshu.memory_store import facts, verdicts
+from zhongshu.memory_store import facts, files, verdicts
 from zhongshu.nodes.env import Env
 from zhongshu.state.actions import Approval
 from zhongshu.state.errors import InputError, NotFoundError
@@ -21,14 +21,13 @@ from zhongshu.state.verdicts import Verdict
 
 class Threads:
     def __init__(self, env: Env) -> None:
-        self._env = env
+        self._env, self._open = env, ExitStack()
         self._plain = build(env, False, stored_facts=True)
 
     @cached_property
-    def saver(self) -> SqliteSaver:
-        conn = self._env.store.connect()
-        conn.execute("PRAGMA synchronous=NORMAL")  # a checkpoint can be rebuilt from SQL
-        return SqliteSaver(conn)
+    def saver(self) -> BaseCheckpointSaver[str]:
+        with self._env.store.explained():
+            return self._env.store.backend.checkpointer(self._open)
 
     @cached_property
     def _checkpointed(self) -> Graph:
@@ -65,9 +64,9 @@ class Threads:
         self.saver.delete_thread(config["configurable"]["thread_id"])
 
     def parked(self) -> list[tuple[str, str]]:
-        """(tenant, Fact id) of each thread that is kept. A host's threads in the same file are not ours."""
-        with self._env.store.explained(), self.saver.cursor(transaction=False) as cursor:
-            names = [row[0] for row in cursor.execute("SELECT DISTINCT thread_id FROM checkpoints")]
+        """(tenant, Fact id) of each thread that is kept. A host may keep its own beside them."""
+        _ = self.saver  # it makes its tables
+        names = files.thread_names(self._env.store)
         return [tuple(json.loads(name.removeprefix(_OURS))) for name in names if name.startswith(_OURS)]
 
     def sweep(self) -> None:
@@ -84,8 +83,7 @@ class Threads:
                     self.saver.delete_thread(_config(tenant, fact_id)["configurable"]["thread_id"])
 
     def close(self) -> None:
-        if "saver" in self.__dict__:
-            self.saver.conn.close()
+        self._open.close()
 
 
 _OURS = "zhongshu:"

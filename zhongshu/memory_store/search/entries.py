@@ -6,8 +6,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from zhongshu.memory_store.database import expendable_write
 from zhongshu.memory_store.records import Tx, record_from, where
-from zhongshu.memory_store.search import sqlite
 from zhongshu.memory_store.tables.memory import entries
 from zhongshu.policy.ranking import Candidate
 from zhongshu.state.memory import Entry
@@ -43,7 +43,7 @@ def load(tx: Tx, ids: Sequence[str]) -> list[Entry]:
 
 def use(tx: Tx, ids: Sequence[str], now: datetime) -> list[Entry]:
     """Load them with one more use counted, or as they are if the database cannot be written just now."""
-    with sqlite.expendable_write(tx):
+    with expendable_write(tx):
         return _in_order(ids, tx.run(_USE, ids=ids, now=now).all())
     return load(tx, ids)
 

@@ -1,0 +1,181 @@
+"""PostgreSQL: advisory locks give each tenant what SQLite's single writer gives the whole file."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+import psycopg
+import sqlalchemy as sa
+from psycopg import errors
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.types.json import set_json_dumps
+from psycopg.types.string import StrDumperUnknown
+
+from zhongshu.memory_store import database
+from zhongshu.memory_store.columns import metadata
+from zhongshu.state.errors import InputError
+
+if TYPE_CHECKING:
+    from langgraph.checkpoint.postgres import PostgresSaver
+
+KEPT_CONNECTIONS = 16
+_DEFAULTS = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}
+# The server frees the locks of a machine that has vanished, and later those of a process that has frozen.
+_KEEPALIVES = "SET tcp_keepalives_idle=10; SET tcp_keepalives_interval=5; SET tcp_keepalives_count=3"
+_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout='5min'"
+_CHECKPOINTS = ("checkpoints", "checkpoint_blobs", "checkpoint_writes")
+_UNWRITABLE = (
+    errors.LockNotAvailable,
+    errors.DeadlockDetected,
+    errors.ReadOnlySqlTransaction,
+    errors.DiskFull,
+)
+
+
+class Postgres(database.Backend):
+    errors = psycopg.Error
+    snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ"
+    out_of_reach = (
+        "PostgreSQL's write-ahead log, WAL archives, base backups, and replicas that lag or are detached",
+        "free space in PostgreSQL's files, until it is reused or you run VACUUM FULL",
+    )
+
+    def __init__(self, url: str) -> None:
+        super().__init__("postgresql+psycopg", pool_size=KEPT_CONNECTIONS, pool_pre_ping=True)
+        parts = _parts_of(url)
+        place = ":".join(parts[part] for part in ("host", "port") if part in parts)
+        self.name = f"postgresql://{place}/{parts.get('dbname', '')}"
+        self.conninfo = make_conninfo(
+            **_DEFAULTS | parts | {"client_encoding": "UTF8", "fallback_application_name": "zhongshu"}
+        )
+
+    def connect(self) -> psycopg.Connection[Any]:
+        conn = psycopg.connect(self.conninfo, autocommit=True)
+        if (encoding := conn.info.parameter_status("server_encoding")) not in ("UTF8", "SQL_ASCII"):
+            conn.close()
+            raise self.unusable(f"its encoding is {encoding}; create it with ENCODING 'UTF8'")
+        conn.execute(f"SET lock_timeout={round(database.LOCK_WAIT * 1000)}; {_KEEPALIVES}")
+        conn.adapters.register_dumper(str, _WithoutNul)
+        set_json_dumps(database.dump_json, conn)
+        return conn
+
+    @contextmanager
+    def writing(self, tenant: str) -> Iterator[sa.Connection]:
+        locks = (
+            f"{_lock('write', '', shared=True)}; {_lock('write', tenant)}" if tenant else _lock("write", "")
+        )
+        with self.engine.connect() as conn:
+            conn.exec_driver_sql(f"{_BEGIN}; {locks}")
+            yield conn
+
+    @contextmanager
+    def turn(self, tenant: str) -> Iterator[None]:
+        with self.engine.connect() as conn:
+            # Whoever has it may be waiting for a model.
+            conn.exec_driver_sql(f"{_BEGIN}; SET LOCAL lock_timeout=0; {_lock('turn', tenant)}")
+            try:
+                yield
+            finally:
+                # A rollback would drop the prepared statements. A lost connection has let go already.
+                with suppress(sa.exc.DBAPIError):
+                    conn.commit()
+
+    @staticmethod
+    @contextmanager
+    def expendable_write(conn: sa.Connection) -> Iterator[None]:
+        driver = cast(psycopg.Connection[Any], conn.connection.driver_connection)
+        if driver.info.transaction_status != psycopg.pq.TransactionStatus.IDLE:  # it commits with the rest
+            yield
+            return
+        try:
+            with driver.transaction():
+                wait = database.EXPENDABLE_WAIT_MS
+                conn.exec_driver_sql(f"SET LOCAL synchronous_commit=off; SET LOCAL lock_timeout={wait}")
+                yield
+        except sa.exc.DBAPIError as error:
+            if not isinstance(error.orig, _UNWRITABLE):
+                raise
+
+    def checkpointer(self, stack: ExitStack) -> "PostgresSaver":
+        from langgraph.checkpoint.postgres import PostgresSaver
+        from psycopg_pool import ConnectionPool
+
+        with self._installing() as conn:
+            installer = PostgresSaver(conn)
+            # An index built concurrently waits for every other transaction, and those may be waiting for us.
+            installer.MIGRATIONS = [step.replace(" CONCURRENTLY", "") for step in installer.MIGRATIONS]
+            installer.setup()
+        pool: ConnectionPool[Any] = ConnectionPool(
+            self.conninfo,
+            kwargs={"autocommit": True},
+            min_size=1,
+            timeout=database.LOCK_WAIT,
+            check=ConnectionPool.check_connection,
+            open=False,
+        )
+        return PostgresSaver(stack.enter_context(pool))
+
+    def install(self, schema: str, script: str) -> None:
+        """Run a library's script in a schema of its own, unless that is there."""
+        with self._installing() as conn:
+            if not conn.execute("SELECT 1 FROM pg_namespace WHERE nspname = %s", [schema]).fetchone():
+                conn.execute(f"CREATE SCHEMA {schema}; SET LOCAL search_path={schema}; {script}")
+
+    @contextmanager
+    def _installing(self) -> Iterator[psycopg.Connection[Any]]:
+        with self.connect() as conn, conn.transaction():
+            conn.execute(_lock("install", ""))
+            yield conn
+
+    def copy(self, target: Path) -> None:
+        with (
+            closing(database.Store(target)) as copied,
+            copied.write("") as out,
+            self.engine.connect() as conn,
+        ):
+            conn.exec_driver_sql(self.snapshot)
+            for table in metadata.sorted_tables:
+                for page in conn.execute(table.select().execution_options(yield_per=1000)).partitions():
+                    out.conn.execute(table.insert(), [row._asdict() for row in page])
+
+    def compact(self) -> bool:
+        """Not VACUUM FULL, which would stop every tenant. ANALYZE renews the planner's samples."""
+        tables = ", ".join(f'"{name}"' for name in (*metadata.tables, *_CHECKPOINTS))
+        with self.connect() as conn:
+            conn.execute(f"VACUUM (ANALYZE, TRUNCATE false) {tables}")
+        return True
+
+    def explain(self, error: psycopg.Error) -> Exception:
+        # The lines after the first may quote a row.
+        cause = str(error).partition("\n")[0]
+        if isinstance(error, psycopg.DataError | errors.ProgramLimitExceeded):
+            return InputError(f"PostgreSQL cannot hold one of the values: {type(error).__name__}")
+        return self.locked() if isinstance(error, errors.LockNotAvailable) else self.unusable(cause)
+
+
+class _WithoutNul(StrDumperUnknown):
+    """PostgreSQL's text cannot hold NUL, and a model's or a tool's output may."""
+
+    def dump(self, obj: str) -> bytes:
+        return obj.replace("\x00", "\ufffd").encode()
+
+
+def _lock(purpose: str, tenant: str, *, shared: bool = False) -> str:
+    digest = hashlib.sha256(f"zhongshu {purpose} {tenant}".encode()).digest()
+    return f"SELECT pg_advisory_xact_lock{'_shared' * shared}({int.from_bytes(digest[:8]) >> 1})"
+
+
+def _parts_of(url: str) -> dict[str, Any]:
+    """The driver's own complaint quotes the URL, and a stray @ or / moves half a password into the host."""
+    with suppress(psycopg.Error, UnicodeError):
+        parts: dict[str, Any] = conninfo_to_dict(url)
+        strays = "@" in parts.get("host", "") + parts.get("dbname", "")
+        if not strays and re.fullmatch(r"[\d,]*", parts.get("port", "")):
+            return parts
+    raise InputError(
+        "the database URL is not of the form postgresql://USER:PASSWORD@HOST:PORT/NAME; "
+        "in a password, write @ as %40, / as %2F and % as %25"
+    )

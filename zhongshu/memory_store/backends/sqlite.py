@@ -1,0 +1,115 @@
+"""SQLite: one file, and one writer at a time."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+import sqlalchemy as sa
+
+from zhongshu.memory_store import database
+from zhongshu.state.errors import StorageError
+
+if TYPE_CHECKING:
+    from langgraph.checkpoint.sqlite import SqliteSaver
+
+_UNWRITABLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL)
+
+
+class Sqlite(database.Backend):
+    errors = sqlite3.Error
+    snapshot = "BEGIN"
+
+    def __init__(self, path: Path) -> None:
+        super().__init__("sqlite")
+        self.name, self._path = str(path), path
+        self.files = tuple(Path(f"{path.resolve()}{suffix}") for suffix in ("", "-wal", "-shm"))
+        # Threads queue here instead of polling SQLite's lock.
+        self._writing = threading.Lock()
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.exists():
+                path.touch(mode=0o600)  # it holds private chat
+        except OSError as error:
+            raise StorageError(f"cannot create the database {path}: {error.strerror}") from error
+        self._switch_to_wal()
+
+    def _switch_to_wal(self) -> None:
+        """The switch does not wait for a lock by itself, and two processes may start together."""
+        give_up = time.monotonic() + database.LOCK_WAIT
+        while True:
+            try:
+                with closing(self.connect()) as conn:
+                    conn.execute("PRAGMA journal_mode=WAL")
+                return
+            except sqlite3.Error as error:
+                if "locked" not in str(error) or time.monotonic() > give_up:
+                    raise self.explain(error) from error
+                time.sleep(0.05)
+
+    def connect(self) -> sqlite3.Connection:
+        conn = sqlite3.connect(
+            self._path, timeout=database.LOCK_WAIT, isolation_level=None, check_same_thread=False
+        )
+        conn.execute("PRAGMA synchronous=FULL")
+        conn.execute("PRAGMA secure_delete=ON")
+        return conn
+
+    @contextmanager
+    def writing(self, tenant: str) -> Iterator[sa.Connection]:
+        with self._writing, self.engine.connect() as conn:
+            conn.exec_driver_sql("BEGIN IMMEDIATE")
+            yield conn
+
+    def turn(self, tenant: str) -> AbstractContextManager[None]:
+        """Two processes on one file may both judge a Fact. Only one verdict commits."""
+        return nullcontext()
+
+    @staticmethod
+    @contextmanager
+    def expendable_write(conn: sa.Connection) -> Iterator[None]:
+        """A power cut may lose it, but in WAL mode cannot damage the database."""
+        driver = cast(sqlite3.Connection, conn.connection.driver_connection)
+        if driver.in_transaction:  # it already holds the lock, and will commit with the rest
+            yield
+            return
+        driver.executescript(f"PRAGMA synchronous=NORMAL; PRAGMA busy_timeout={database.EXPENDABLE_WAIT_MS}")
+        try:
+            yield
+        except sa.exc.OperationalError as error:
+            if cast(sqlite3.Error, error.orig).sqlite_errorcode & 0xFF not in _UNWRITABLE:
+                raise
+        finally:
+            usual = round(database.LOCK_WAIT * 1000)
+            driver.executescript(f"PRAGMA synchronous=FULL; PRAGMA busy_timeout={usual}")
+
+    def checkpointer(self, stack: ExitStack) -> "SqliteSaver":
+        from langgraph.checkpoint.sqlite import SqliteSaver
+
+        conn = stack.enter_context(closing(self.connect()))
+        conn.execute("PRAGMA synchronous=NORMAL")  # a checkpoint can be rebuilt from SQL
+        saver = SqliteSaver(conn)
+        saver.setup()
+        return saver
+
+    def copy(self, target: Path) -> None:
+        with closing(self.connect()) as conn, closing(sqlite3.connect(target)) as copied:
+            conn.backup(copied)
+            copied.execute("PRAGMA journal_mode=DELETE")
+            (finding,) = copied.execute("PRAGMA quick_check(1)").fetchone()
+        if finding != "ok":
+            raise StorageError(f"the database {self.name} is damaged, so no backup was made: {finding}")
+
+    def compact(self) -> bool:
+        """False if another program's open read keeps old pages alive in the log."""
+        with closing(self.connect()) as conn:
+            # secure_delete zeroes a deleted row, but not the copies that splitting a page left behind.
+            conn.execute("VACUUM")
+            blocked, _, _ = conn.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        return not blocked
+
+    def explain(self, error: sqlite3.Error) -> StorageError:
+        return self.locked() if "locked" in str(error) else self.unusable(error)
