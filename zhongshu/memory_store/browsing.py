@@ -1,0 +1,53 @@
+"""Counting and paging in SQL, so that a page costs little however much is stored."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from zhongshu.memory_store.columns import RECORD_TABLES
+from zhongshu.memory_store.links import Towards
+from zhongshu.memory_store.records import R, Tx, record_from, where
+from zhongshu.memory_store.tables.core import links
+from zhongshu.state.base import Audience
+from zhongshu.state.browsing import Window
+from zhongshu.state.records import Link
+
+_AUDIENCE: TypeAdapter[Audience] = TypeAdapter(Audience)
+
+
+def window(
+    tx: Tx,
+    cls: type[R],
+    sees: Callable[[Audience], bool],
+    order: Sequence[str],
+    offset: int,
+    limit: int,
+    equal: dict[str, Any],
+) -> Window[R]:
+    """`order` names columns, with `-` before a descending one. In `equal`, a tuple is any of its members."""
+    table = RECORD_TABLES[cls]
+    matches = (table.c[k].in_(v) if isinstance(v, tuple) else table.c[k] == v for k, v in equal.items())
+    chosen = sa.and_(where(table), *matches)
+    # Policy says who sees what. Distinct audiences are few, so each is put to it once.
+    written = sa.cast(table.c.audience, sa.Text)
+    groups = sa.select(written, sa.func.count()).where(chosen).group_by(written)
+    seen = {
+        text: count for text, count in tx.run(groups).all() if sees(_AUDIENCE.validate_json(text or "null"))
+    }
+    total = sum(seen.values())
+    if not (limit and total):
+        return Window([], total)
+    offset = min(offset, (total - 1) // limit * limit)
+    visible = table.c.audience.is_(None) | written.in_(list(filter(None, seen)))
+    keys = [table.c[k[1:]].desc() if k.startswith("-") else table.c[k].asc() for k in (*order, "id")]
+    rows = sa.select(table).where(chosen, visible).order_by(*(key.nulls_last() for key in keys))
+    return Window([record_from(cls, row) for row in tx.run(rows.offset(offset).limit(limit))], total, offset)
+
+
+def beside(tx: Tx, ids: Sequence[str], towards: Towards, kinds: Sequence[str], limit: int) -> list[Link]:
+    """The links from these ids to things of these kinds, on one side."""
+    near = links.c["source" if towards == "target" else "target"]
+    found = sa.select(links).where(where(links), near.in_(ids), links.c[f"{towards}_kind"].in_(kinds))
+    return [Link.model_validate(row._asdict()) for row in tx.run(found.limit(limit))]

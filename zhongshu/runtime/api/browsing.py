@@ -1,0 +1,96 @@
+"""Reads for a screen: a page of records, an item's story, a corner of the provenance graph."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from zhongshu.memory_store import browsing, context, entries, facts, grounds, journal, links
+from zhongshu.memory_store.records import R, Tx
+from zhongshu.runtime.api.base import Viewer
+from zhongshu.runtime.api.facts import FactsArea
+from zhongshu.state.browsing import Episode, LinkMap, Window
+from zhongshu.state.facts import StoredFact, chat_fact
+from zhongshu.state.items import Item
+from zhongshu.state.records import Ground, Link
+
+MOST_EPISODES = 50
+MOST_NODES = 24
+KNOWLEDGE = ("entry", "decision", "source", "item", "topic", "evidence", "hypothesis", "trait")
+"""The kinds worth drawing. Cards and messages sent are only how they came about."""
+
+
+class BrowsingArea(FactsArea):
+    def browse(
+        self,
+        cls: type[R],
+        *order: str,
+        offset: int = 0,
+        limit: int = 30,
+        viewer: Viewer = None,
+        **equal: Any,
+    ) -> Window[R]:
+        """A page of records, such as `browse(Entry, "-use_count", state="active")`."""
+        self._only_owner("browse records")
+        sees = self._sees(viewer)
+        with self._read() as tx:
+            return browsing.window(tx, cls, sees, order, offset, limit, equal)
+
+    def facts_named(self, ids: Iterable[str], *, viewer: Viewer = None) -> dict[str, StoredFact]:
+        """Those that are still stored, and that the viewer may see."""
+        sees = self._sees(viewer)
+        with self._read() as tx:
+            found = [facts.get(tx, fact_id) for fact_id in dict.fromkeys(ids)]
+        return {fact.id: fact for fact in found if fact and sees(fact.audience)}
+
+    def story(self, item: str) -> Window[Episode]:
+        """The messages, timers and orders that touched an item, oldest first: the first, and the latest."""
+        self._only_owner("read an item's story")
+        held = self._get(Item, item)
+        with self._read() as tx:
+            changed = [change.fact for change in journal.find(tx, record=held.id)]
+            ids = list(dict.fromkeys([*changed, *entries.source_ids(tx, held.id)]))
+        told = self._episodes([*ids[:1], *ids[1:][1 - MOST_EPISODES :]])
+        left_out = max(len(ids) - MOST_EPISODES, 0)
+        return Window(sorted(told, key=lambda episode: episode.fact.at), len(told) + left_out)
+
+    def conversation(self) -> list[Episode]:
+        """The turns of the owner's chat with the assistant that are still in its Session."""
+        self._only_owner("read the owner's chat")
+        channels = [chat_fact(self.now(), owner, "").channel for owner in self.tenant.owners[:1]]
+        with self._read() as tx:
+            ids = [turn.id for channel in channels for turn, _ in context.session(tx, channel)]
+        return self._episodes(ids)
+
+    def _episodes(self, ids: Sequence[str]) -> list[Episode]:
+        return [Episode(fact=fact, verdict=self.verdict(fact.id)) for fact in self.facts_named(ids).values()]
+
+    def link_map(
+        self, ids: Sequence[str], *, depth: int = 3, messages: bool = True, viewer: Viewer = None
+    ) -> LinkMap:
+        """What these rest on and what rests on them, nearest first. One with no link is left out."""
+        sees, kinds = self._sees(viewer), (*KNOWLEDGE, "fact") if messages else KNOWLEDGE
+        drawn: dict[tuple[str, str], Link] = {}
+        nodes: dict[str, Ground] = {}
+        cut = False
+        fronts: dict[links.Towards, Sequence[str]] = {"target": ids, "source": ids}
+        with self._read() as tx:
+            for towards in tuple(fronts) * depth:
+                found = browsing.beside(tx, fronts[towards], towards, kinds, 4 * MOST_NODES)
+                known = grounds.load(tx, [end for link in found for end in (link.source, link.target)])
+                reached = []
+                for link in found:
+                    ends = (link.source, link.target)
+                    if not all(end in known and sees(known[end][1]) for end in ends) or _is_order(tx, link):
+                        continue
+                    if len(nodes.keys() | ends) > MOST_NODES:
+                        cut = True
+                        continue
+                    drawn.setdefault(ends, link)
+                    nodes |= {end: Ground(**known[end][0]) for end in ends}
+                    reached.append(getattr(link, towards))
+                fronts[towards] = reached
+        return LinkMap(nodes=tuple(nodes.values()), links=tuple(drawn.values()), cut=cut)
+
+
+def _is_order(tx: Tx, link: Link) -> bool:
+    fact = facts.get(tx, link.target) if link.target_kind == "fact" else None
+    return bool(fact and fact.order)
