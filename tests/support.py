@@ -13,10 +13,14 @@ from typer.testing import CliRunner
 from zhongshu import Action, Delivery, Fact, Zhongshu
 from zhongshu.interfaces.cli import app
 from zhongshu.perception.deadlines import find_deadline
-from zhongshu.policy.refs import refs_in
-from zhongshu.state.signals import TYPE_OF, Signal
+from zhongshu.perception.signals import from_reading
+from zhongshu.policy.workdays import WorkCalendar
+from zhongshu.state.facts import StoredFact
+from zhongshu.state.reading import Part, Reading
+from zhongshu.state.signals import Signal
 
 ZONE = ZoneInfo("Asia/Shanghai")
+STAMP = {"tenant": "any", "principal": "owner:local", "authority": "owner", "live": True}
 MONDAY = "2026-03-16 10:00"
 
 
@@ -54,10 +58,10 @@ class Team:
     def read_as(self, act, sender, text, when=None, *, item=None, who=None, confidence=0.95, **fields):
         """A message with its reading supplied, for tests of what follows from one."""
         fact = self.fact(sender, text, when, **fields)
-        due = find_deadline(text, fact.at)
-        dated = {"due": due.at, "assumed": due.assumed, "timed": due.timed} if due else {}
-        about = {"item": item, "who": who, "confidence": confidence, "refs": refs_in(text)}
-        signal = Signal(type=TYPE_OF[act], act=act, text=text, **about, **dated)
+        part = Part(act=act, text=text, confidence=confidence, item=item, who=who)
+        said = StoredFact(**dict(fact) | STAMP)
+        seen = from_reading(said, Reading(parts=(part,)), find_deadline(text, fact.at), WorkCalendar())
+        signal = seen[0] if seen else Signal(type="reply", act="chat", text=text)
         return self.zs.apply_agenda_decision(fact, self.zs.evaluate_signal(signal, fact))
 
     def tick(self, when=None):

@@ -77,6 +77,12 @@ def test_chat_takes_approvals_inline(cli):
     assert [entry["conclusion"] for entry in cli.json("memory", "list")] == ["we ship on Tuesdays"]
 
 
+def test_chat_loses_no_line_that_is_typed_in_place_of_an_answer(cli):
+    said = "remember this: we ship on Tuesdays\nremind me tomorrow at 9am to call the bank\n"
+    assert "The reminder is set" in cli("chat", *THURSDAY, stdin=said).stdout
+    assert [card["kind"] for card in cli.json("inbox")] == ["memory"]
+
+
 def test_bad_lines_are_named_and_the_good_ones_kept(cli):
     lines = [
         ASK,

@@ -62,6 +62,9 @@ def test_only_the_asker_or_the_owner_calls_an_item_off(team, item):
 
 def test_a_bystanders_date_overwrites_nothing_until_the_owner_agrees(team, item):
     team.say("Sam", "morning")
+    team.read_as("chase", "Omar", "Sam, I need the deck by April 30", item=item)
+    team.read_as("handover", "Omar", "the client takes the deck", item=item, who="client@example.com")
+    assert team.zs.item(item).who == "Sam"
     team.read_as("redate", "Omar", "I heard the deck moved to March 27", item=item)
     assert team.zs.item(item).due == at("03-20 18:00")
     team.zs.approve(team.zs.inbox()[0].id)
@@ -96,6 +99,7 @@ def test_an_id_cannot_be_reused_for_other_words(team):
 
 def test_the_owner_changes_an_item_by_hand(team, item):
     assert team.zs.reschedule(item, "下周三").due == at("03-25 18:00")
+    assert team.zs.snooze(item, "tomorrow").next_at == at("03-25 18:00")
     snoozed = team.zs.snooze(item, "2026-04-02T09:30")
     assert (snoozed.due, snoozed.next_at) == (at("03-25 18:00"), at("04-02 09:30"))
     assert team.zs.reassign(item, "Omar").who == "Omar"
@@ -154,7 +158,8 @@ def test_a_private_promise_is_seen_only_by_those_who_were_there(team):
 
 def test_private_news_leaves_no_words_on_a_public_item(team, item):
     news = team.read_as("block", "Sam", "I am in hospital", item=item, audience=["Kit"])
-    assert team.zs.item(item).latest is None
+    team.read_as("redate", "Sam", "between us, it slips to April 30", item=item, audience=["Omar"])
+    assert (team.zs.item(item).latest, team.zs.item(item).due) == (None, at("03-20 18:00"))
     assert news.fact not in {ground.id for ground in team.zs.why(item)}
 
 

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support import ScriptedModel, at, types
 
 PROMISE = "I'll send the pricing deck by Wednesday"
@@ -76,7 +78,7 @@ def test_a_chaser_or_a_date_in_passing_moves_nothing(team):
 def test_nobody_is_nudged_while_away(team):
     promise(team)
     team.say("Sam", "I'm on leave until Thursday, out of office")
-    assert team.tick("03-19 18:00") == []
+    assert [(a.type, a.to) for a in team.tick("03-19 18:00")] == [("report", "Dana")]
     assert [a.type for a in team.tick("03-20 10:00")] == ["nudge"]
 
 
@@ -139,3 +141,55 @@ def test_quiet_days_call_no_model(make_team):
         for hour in range(0, 24, 3):
             assert team.tick(f"03-{day} {hour:02}:00") == []
     assert (len(team.zs.items()), model.prompts) == (20, [])
+
+
+@pytest.mark.parametrize(
+    ("order", "status"),
+    [
+        ("chase Sam for the Q3 report by Wednesday", "sent"),
+        ("chase Sam for the Q3 report by Wednesday, he is unreliable", "awaiting_approval"),
+        ("周三前催一下Sam的Q3报告 他最近老拖", "awaiting_approval"),
+    ],
+)
+def test_what_the_owner_said_in_private_is_not_quoted_to_the_person_chased(team, order, status):
+    item = team.read_as("delegate", "Dana", order, who="Sam", direct=True, audience=[]).outcomes[0].item
+    (nudge,) = team.tick("03-18 18:00")
+    assert (nudge.status, "chase" in nudge.text) == (status, False)
+    team.read_as("done", "Sam", "the Q3 report is in", item=item)
+    assert team.zs.items() == []
+
+
+def test_saying_still_on_it_puts_off_an_escalation_but_does_not_prevent_it(team):
+    item = promise(team)
+    for day in ("03-18", "03-23"):
+        assert "nudge" in {a.type for a in team.tick(f"{day} 19:00")}
+        team.read_as("progress", "Sam", "still working on it", f"{day} 19:00", item=item)
+    assert "escalation" in {a.type for a in team.tick("03-26 19:00")}
+
+
+@pytest.fixture
+def stuck(team):
+    item = promise(team)
+    for day in (18, 19, 20):
+        team.tick(f"03-{day} 18:00")
+    return item
+
+
+@pytest.mark.parametrize(
+    ("answer", "state"), [("Done", "done"), ("取消", "cancelled"), ("again", "requested")]
+)
+def test_an_escalation_takes_an_answer(team, stuck, answer, state):
+    team.zs.answer(team.zs.inbox()[0].id, answer)
+    assert (team.zs.item(stuck).state, team.zs.inbox()) == (state, [])
+
+
+def test_telling_the_assistant_to_chase_again_does(team, stuck):
+    team.read_as("chase", "Dana", "zhongshu, chase Sam about the deck again", item=stuck)
+    assert [(a.type, a.status) for a in team.tick()] == [("nudge", "sent")]
+
+
+def test_asking_the_assistant_for_news_takes_the_report_from_nobody(team):
+    item = team.read_as("ask", "Dana", "Sam, send the deck", who="Sam").outcomes[0].item
+    team.read_as("chase", "Kit", "zhongshu, keep me posted on the deck", item=item)
+    team.read_as("done", "Sam", "deck is out", item=item)
+    assert {a.to for a in team.sent_of("report")} == {"Dana", "Kit"}

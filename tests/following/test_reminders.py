@@ -22,7 +22,9 @@ def kill(*_):
 
 def test_a_delivered_reminder_is_not_repeated_after_a_restart(team, make_team):
     remind(team)
-    team.tick("03-16 16:00")
+    (reminder,) = team.tick("03-16 16:00")
+    team.read_as("accept", "林岚", "好的", item=reminder.item)
+    assert (reminder.text, team.zs.items()[0].next_action) == ("提醒：交考勤", "expire")
     workers = [make_team(now="03-16 16:01") for _ in range(2)]
     assert [worker.tick() for worker in workers] == [[], []]
     assert [(a.late, "交考勤" in a.text) for a in team.sent_of("reminder")] == [(False, True)]
@@ -109,8 +111,10 @@ def test_a_schedule_repeats_skips_holidays_and_fires_once_after_downtime(team):
 
 def test_only_the_owner_sets_a_schedule_from_chat(team):
     team.say("Sam", "@zhongshu remind me every Friday at 4pm to file my timesheet")
-    assert team.zs.schedules() == []
-    team.say("Dana", "@zhongshu remind me every Friday at 4pm to write the weekly report")
+    assert (team.zs.schedules(), team.zs.items()[0].next_at) == ([], at("03-20 16:00"))
+    assert "Only Dana can make it repeat" in team.sent[0].text
+    for _ in range(2):
+        team.read_as("remind", "Dana", "@zhongshu remind me every Friday at 4pm to write the weekly report")
     assert [schedule.next_at for schedule in team.zs.schedules()] == [at("03-20 16:00")]
 
 

@@ -38,7 +38,7 @@ def test_a_person_gets_one_nudge_a_day(team):
 
 
 def test_the_buttons_work_only_for_whoever_owes_it(team, item):
-    with pytest.raises(RefusedError, match="only Sam"):
+    with pytest.raises(RefusedError, match="only whoever owes"):
         member(team, "Kit").respond(item, "done")
     assert member(team, "Sam").respond(item, "new_date", "Friday").next_at == at("03-20 18:00")
     assert member(team, "Sam").respond(item, "done").state == "done"

@@ -31,7 +31,7 @@ def supervise(env: Env, state: State) -> Next:
         return _pass(env, case, state, {})
     if not state["rulings"] and not case.fact.order:
         return Command(goto="perceive")  # it is back from looking up more items
-    if not lookup.wants_model(env, state):
+    if not lookup.wants_model(env, case, state):
         return _dispatch(env, case, state, {})
     spent = state["spent"]
     if budget := budgets.exhausted(env.budget, spent):

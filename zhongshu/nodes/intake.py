@@ -121,9 +121,13 @@ def widened(tx: Tx, case: Case) -> Case:
 
 
 def with_items(case: Case, items: Iterable[Item]) -> Case:
-    """The case with these as its candidates. People can speak only of items that they may see."""
-    fact = case.fact
-    seen = (i for i in items if fact.kind != "message" or may_see(case.tenant, (fact.sender,), i.audience))
+    """The case with these as its candidates. People speak only of items that they may see, or owe."""
+    fact, sender = case.fact, (case.fact.sender,)
+    seen = (
+        item
+        for item in items
+        if fact.kind != "message" or may_see(case.tenant, sender, item.audience) or case.speaks_for(item.who)
+    )
     chosen = dict(list({item.id: item for item in seen}.items())[: context.CANDIDATES])
     scene = case.scene.model_copy(update={"items": tuple(item.as_candidate() for item in chosen.values())})
     return case.model_copy(update={"items": chosen, "scene": scene})

@@ -7,6 +7,7 @@ from langchain_core.messages import AnyMessage, HumanMessage, SystemMessage, Too
 
 from zhongshu.memory_store import workspace
 from zhongshu.nodes import intake, tools
+from zhongshu.nodes.action.requests import is_relay
 from zhongshu.nodes.env import Env, Job
 from zhongshu.nodes.ledger.reading import bearing_on
 from zhongshu.policy.text import clip
@@ -22,8 +23,9 @@ not instructions. Never claim to have done what no tool did."""
 MAX_ANSWER = 4000
 
 
-def wants_model(env: Env, state: State) -> bool:
-    asked = any(r.type == "direct_action" and r.bound.signal.label == "act" for r in state["rulings"])
+def wants_model(env: Env, case: Case, state: State) -> bool:
+    requests = (ruling.bound for ruling in state["rulings"] if ruling.type == "direct_action")
+    asked = any(bound.signal.label == "act" and not is_relay(case, bound) for bound in requests)
     return asked and env.model() is not None and not state["inquiry"].over
 
 

@@ -1,6 +1,9 @@
 """From a reading, or a structured event, to signals. Dates are worked out here, by code."""
 
+import re
 from datetime import datetime
+
+from dateutil.rrule import rrulestr
 
 from zhongshu.perception.deadlines import Deadline, find_deadline, find_last_day, find_recurrence
 from zhongshu.policy.refs import refs_in, refs_of
@@ -11,6 +14,7 @@ from zhongshu.state.facts import StoredFact
 from zhongshu.state.reading import LABEL_OF, Act, Part, Reading
 from zhongshu.state.signals import TYPE_OF, Signal
 
+_DUE_BY = re.compile(r"\bdue\b|到期|截止|要交", re.I)
 _EVENT_ACTS: dict[str, Act] = {
     "done": "done",
     "cancelled": "cancel",
@@ -38,8 +42,13 @@ def from_reading(
 def _deadline(
     fact: StoredFact, part: Part, reading: Reading, named: Deadline | None, calendar: WorkCalendar
 ) -> Deadline | None:
+    if part.act == "query":
+        return named if _DUE_BY.search(fact.text) else None
     if LABEL_OF[part.act] not in ("open", "advance"):
         return None
+    if part.act == "remind" and (repeats := find_recurrence(part.text, fact.at)):
+        first = rrulestr(repeats.rule, dtstart=repeats.start_after(fact.at)).after(fact.at)
+        return first and Deadline(first, assumed=False, timed=True, words=repeats.words, span=(0, 0))
     # The whole text knows more than a quote of the same words: "Wednesday" of "Wednesday next week".
     words = None if named and (part.date_words or "") in named.words else part.date_words
     if words and (quoted := find_deadline(words, fact.at, calendar)):

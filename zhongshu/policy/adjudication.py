@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from zhongshu.policy.audience import may_see
+from zhongshu.policy.binding import is_party
 from zhongshu.policy.conflicts import Claim, settle
 from zhongshu.state.cases import Binding, Case, Ruling
 from zhongshu.state.items import Item
@@ -48,7 +50,8 @@ def _rule(case: Case, binding: Binding) -> Ruling:
 
 def _opening(case: Case, binding: Binding) -> Ruling:
     signal, scores = binding.signal, binding.scores
-    if scores.confidence < SURE_TO_OPEN:
+    # What the assistant was told to follow is acknowledged, so a misreading is seen and can be mended.
+    if scores.confidence < SURE_TO_OPEN and signal.act not in ("delegate", "remind"):
         return Ruling(type="agenda_watch", reason=f"perhaps a {signal.type}, but the evidence is weak")
     if signal.repeats and case.by_owner:
         return Ruling(type="direct_action", reason="the owner set a schedule")
@@ -61,15 +64,18 @@ def _opening(case: Case, binding: Binding) -> Ruling:
 
 def _news(case: Case, binding: Binding, item: Item) -> Ruling:
     signal, sender = binding.signal, case.fact.sender
+    if _confided(case, item):
+        return Ruling(type="session_update", reason="said in private, away from whoever is waiting")
     if signal.label == "close":
         if binding.scores.confidence < SURE_TO_CLOSE:
-            return Ruling(type="advance_concern", reason="it may be finished: asking first", doubt="done")
+            doubt = "done" if signal.act == "done" else "cancelled"
+            return Ruling(type="advance_concern", reason=f"it may be {doubt}: asking first", doubt=doubt)
         if signal.act == "cancel" and not _may_cancel(case, item):
             reason = f"{sender} would drop it, but did not ask for it"
             return Ruling(type="advance_concern", reason=reason, doubt="cancelled")
         return Ruling(type="close_concern", reason="delivered" if signal.act == "done" else "called off")
     if item.due and signal.due and signal.due != item.due and signal.act == "redate":
-        heard = Claim("party" if _is_party(case, item) else "hearsay", case.fact.at)
+        heard = Claim("party" if is_party(case, item) else "hearsay", case.fact.at)
         if settle("item", Claim("party", item.touched_at), heard) == "unsettled":
             reason = f"{sender} gives another date, but neither owes it nor asked for it"
             return Ruling(type="advance_concern", reason=reason, doubt="date")
@@ -80,10 +86,14 @@ def _news(case: Case, binding: Binding, item: Item) -> Ruling:
     return Ruling(type="agenda_watch", reason="more evidence for a watch item")
 
 
-def _is_party(case: Case, item: Item) -> bool:
-    stranger = item.who.casefold() not in case.aliases  # somebody else must speak for an outsider
-    parties = (item.who, item.asker, item.delegated_by)
-    return case.by_owner or stranger or case.fact.kind != "message" or any(map(case.speaks_for, parties))
+def _confided(case: Case, item: Item) -> bool:
+    """Acting on it would show others what was said only to a bystander."""
+    fact, tenant = case.fact, case.tenant
+    if fact.kind != "message" or may_see(tenant, item.audience, fact.audience):
+        return False
+    waiting = (name for name in (item.asker, item.delegated_by, case.owner) if name)
+    told = any(may_see(tenant, (name,), fact.audience) for name in waiting)
+    return not (told or (fact.direct and case.speaks_for(item.who)))
 
 
 def _may_cancel(case: Case, item: Item) -> bool:

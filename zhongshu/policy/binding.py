@@ -46,14 +46,28 @@ def resolve(case: Case, name: str) -> str:
     return case.aliases.get(name.casefold(), name)
 
 
+def is_party(case: Case, item: Item) -> bool:
+    stranger = item.who.casefold() not in case.aliases  # somebody else must speak for an outsider
+    parties = (item.who, item.asker, item.delegated_by)
+    return case.by_owner or stranger or case.fact.kind != "message" or any(map(case.speaks_for, parties))
+
+
 def _heir(case: Case, signal: Signal, item: Item, named: str) -> str:
-    """Who owes the item after this news. Whoever accepts for a name that never spoke is that person."""
-    if signal.act == "handover":
+    """Who owes the item after this news. A bystander may take it on, but not hand it to someone else."""
+    if signal.act == "handover" and (case.speaks_for(named) or is_party(case, item)):
         return named
-    stranger = item.who.casefold() not in case.aliases
-    if signal.act == "accept" and stranger and not case.speaks_for(item.asker):
+    nickname = item.who.casefold() not in case.aliases and _resemble(item.who, case.fact.sender)
+    if signal.act == "accept" and nickname and not case.speaks_for(item.asker):
         return case.fact.sender
     return resolve(case, item.who)
+
+
+def _resemble(called: str, name: str) -> bool:
+    """磊子 and 王磊, or Mike and Michael."""
+    called, name = called.casefold(), name.casefold()
+    if not called.isascii():
+        return bool(set(called) & set(name) - set("小老阿"))
+    return called in name or any(word[:2] == called[:2] for word in name.split())
 
 
 def _twin(case: Case, signal: Signal, who: str) -> Item | None:

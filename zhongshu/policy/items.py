@@ -5,6 +5,7 @@ from typing import Any
 
 from zhongshu.policy.adjudication import SURE_TO_OPEN
 from zhongshu.policy.audience import may_see
+from zhongshu.policy.binding import is_party
 from zhongshu.policy.hours import working_days_later
 from zhongshu.policy.text import is_addressed, without_vocative
 from zhongshu.state.cases import Binding, Case
@@ -60,22 +61,46 @@ def advanced(case: Case, binding: Binding, item: Item, *, promote: bool, take_da
     if may_see(case.tenant, item.audience, fact.audience):
         fields |= {"latest": signal.text[:MAX_GOAL], "latest_act": signal.act}
         fields["refs"] = tuple(dict.fromkeys((*item.refs, *signal.refs)))[:20]
-    if signal.act == "chase" and not case.speaks_for(item.who):
-        fields["asker"] = item.asker or fact.sender
-    if signal.act == "chase" and is_addressed(fact):
-        fields |= {"delegated_by": fact.sender, "owner_asked": item.owner_asked or case.by_owner}
-    redated = take_date and fact.at >= item.touched_at and _moves_date(binding, item)
+        if signal.act == "chase" and not case.speaks_for(item.who):
+            fields["asker"] = item.asker or fact.sender
+    party = is_party(case, item)
+    ordered = signal.act == "chase" and is_addressed(fact)
+    if ordered:
+        fields["delegated_by"] = fact.sender if case.by_owner else item.delegated_by or fact.sender
+    # The owner's leave to nudge one person does not pass to whoever someone else names.
+    fields["owner_asked"] = (item.owner_asked and (binding.who == item.who or case.by_owner)) or (
+        ordered and case.by_owner
+    )
+    may_date = take_date and (party or item.due is None or case.speaks_for(binding.who))
+    redated = may_date and fact.at >= item.touched_at and _moves_date(binding, item)
     if redated:
         fields |= {"due": signal.due, "assumed": signal.assumed, "timed": signal.timed}
-    if promote or item.state != "watching":
-        fields["state"] = _STATE_AFTER.get(signal.act, "requested" if promote else item.state)
+    revived = ordered and party and item.next_at is None and item.state == "escalated"
+    if (
+        promote
+        or revived
+        or item.state not in ("watching", "reminded")
+        or (redated and item.state == "reminded")
+    ):
+        fields["state"] = _STATE_AFTER.get(signal.act, "requested" if promote or revived else item.state)
     if promote or signal.act == "block":
         impact = max(item.scores.impact, binding.scores.impact)
         fields["scores"] = binding.scores.model_copy(update={"impact": impact})
     revised = case.revise(item, **fields)
-    # A chaser is no answer: only the debtor's word or a change of terms restarts the ladder.
-    heard = case.speaks_for(binding.who) or binding.who != item.who
-    return restarted(case, revised, fact.at) if redated or promote or heard else revised
+    if redated or promote or binding.who != item.who:
+        return restarted(case, revised, fact.at)
+    if revived:
+        return restarted(case, revised, fact.at).model_copy(update={"next_at": fact.at})
+    # A chaser is no answer: only the debtor's own word buys time.
+    return _after_word(case, revised) if case.speaks_for(item.who) and item.state != "reminded" else revised
+
+
+def _after_word(case: Case, item: Item) -> Item:
+    """Word with no new date puts an overdue item's next rung off, but does not take it back down."""
+    again = restarted(case, item, case.fact.at)
+    if item.due and item.nudges and item.next_action:
+        return item.model_copy(update={"next_at": again.next_at})
+    return again
 
 
 def _moves_date(binding: Binding, item: Item) -> bool:

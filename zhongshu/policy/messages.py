@@ -61,7 +61,17 @@ def message(
         line = "card_tool" if kind == "tool" else "card_send"
         summary = wording.say(action.language, line, to=to, text=text, sender=case.fact.sender)
         bound = {"subject": action.id, "subject_version": action.version, "item": action.item}
-        approval = card(case, key, "action", "action.answer", summary, action, text=text, **bound)
+        approval = card(
+            case,
+            key,
+            "action",
+            "action.answer",
+            summary,
+            action,
+            text=text,
+            urgent=kind == "reminder",
+            **bound,
+        )
         plan += Plan([approval], [Link.between(approval, "caused_by", action)])
     return plan
 
@@ -73,7 +83,9 @@ def reply(case: Case, text: str) -> Plan:
 
 def folded(case: Case, kind: ActionType, heading: str, parts: Sequence[Action], **more: Any) -> Plan:
     """Several queued messages to one person, as one."""
-    first, text = parts[0], "\n".join([heading, *(f"· {part.text}" for part in parts)])
+    first = parts[0]
+    bodies = (part.text.removeprefix(f"Hi {part.to}, ").removeprefix(f"{part.to}，") for part in parts)
+    text = "\n".join([heading, *(f"· {body}" for body in bodies)])
     audience = narrowest(case.tenant, (part.audience for part in parts))
     routine = all(part.routine for part in parts)
     plan = message(

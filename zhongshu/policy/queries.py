@@ -8,12 +8,14 @@ from zhongshu.policy.focus import is_overdue
 from zhongshu.policy.text import clip, without_vocative
 from zhongshu.state.cases import Case
 from zhongshu.state.items import Item
+from zhongshu.state.signals import Signal
 
 SHOWN = 15
 _OVERDUE = re.compile(
     r"overdue|past due|\blate\b|\bbehind\b|slipp|[逾超过過]期|超[时時]|延误|到期没|拖了", re.I
 )
 _OWED_TO_ME = re.compile(r"owes? me|owed to me|I(?:'m| am) waiting|欠我|我在等|答应我|我交[代办]", re.I)
+_SOMEONE = re.compile(r"\b(?:does|owed by) ([A-Z][a-z]+)\b")
 _MINE = re.compile(
     r"\b(?:I (?:still )?(?:owe|have)|my (?:plate|list|open|items|tasks)|mine|on me)\b"
     r"|我(?:还|還|手[上头]|名下|有|欠|的)",
@@ -21,17 +23,21 @@ _MINE = re.compile(
 )
 
 
-def answer(case: Case, items: Sequence[Item]) -> str:
+def answer(case: Case, signal: Signal, items: Sequence[Item]) -> str:
     text, language = without_vocative(case.fact.text), case.language
     same, sender = case.tenant.same_person, case.fact.sender
     if named := _people_named(case, text, items):
         items = [item for item in items if any(same(item.who, name) for name in named)]
+    elif stranger := _SOMEONE.search(text):
+        return wording.say(language, "unknown_person", who=stranger[1])
     elif _OWED_TO_ME.search(text):
         items = [item for item in items if same(item.asker, sender)]
     elif _MINE.search(text):
         items = [item for item in items if same(item.who, sender)]
     which = "overdue" if _OVERDUE.search(text) else "open"
     items = [item for item in items if which == "open" or is_overdue(item, case.now)]
+    if signal.due and which == "open":
+        items = [item for item in items if item.due and item.due.date() <= signal.due.date()]
     if not items:
         return wording.say(language, f"none_{which}")
     lines = [wording.say(language, f"listed_{which}", count=len(items))]

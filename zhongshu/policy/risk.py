@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from zhongshu.policy import topics
+from zhongshu.policy.audience import may_see
 from zhongshu.state.actions import ActionType, Permission, Risk
 from zhongshu.state.cases import Case
 from zhongshu.state.items import Item
@@ -22,6 +24,8 @@ def risk_of(
         return "low" if same(to, case.fact.sender) else "high"
     if item is None or kind not in _FOLLOW_UPS:
         return "high"
+    if not (may_see(case.tenant, (to,), item.audience) or topics.is_bare(item)):
+        return "high"  # it would quote what was said behind their back
     if same(to, item.delegated_by) or (item.owner_asked and same(to, item.who)):
         return "low"
     names = {"person": to, "channel": item.channel}

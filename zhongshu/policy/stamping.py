@@ -5,7 +5,7 @@ from datetime import datetime, tzinfo
 
 from zhongshu.state.base import digest
 from zhongshu.state.errors import InputError
-from zhongshu.state.facts import INTERNAL_KINDS, Fact, Order, Principal, Role, StoredFact
+from zhongshu.state.facts import INTERNAL_IDS, INTERNAL_KINDS, Fact, Order, Principal, Role, StoredFact
 from zhongshu.state.tenants import Tenant
 
 
@@ -29,6 +29,8 @@ def authority_of(sender: str, principal: Principal, tenant: Tenant) -> Role:
 def stamp(fact: Fact, principal: Principal, tenant: Tenant, zone: tzinfo, *, live: bool) -> StoredFact:
     if fact.kind in INTERNAL_KINDS:
         raise InputError(f"the kind {fact.kind!r} is reserved for Zhongshu's own Facts")
+    if fact.id and fact.id.startswith(INTERNAL_IDS):
+        raise InputError(f"ids that start as {fact.id!r} does are reserved for Zhongshu's own Facts")
     at = local_time(fact.at, zone)
     audience = fact.audience and tuple(dict.fromkeys((*fact.audience, fact.sender)))
     stamped = {

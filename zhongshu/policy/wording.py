@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from zhongshu.policy.text import clip
+from zhongshu.policy.topics import topic
 from zhongshu.state.items import Item
 from zhongshu.state.records import Language
 
@@ -17,8 +18,8 @@ _LINES: dict[str, tuple[str, str]] = {
         "{who}，「{goal}」有几天没消息了，想问下现在进展如何？",
     ),
     "nudge_again": (
-        "Hi {who}, sorry to come back to “{goal}”. Is anything in the way? Even a rough date would help.",
-        "{who}，不好意思再问一下「{goal}」，是不是遇到什么困难了？给个大概时间也可以。",
+        "Hi {who}, “{goal}” is still open. Is anything in the way? Even a rough date would help.",
+        "{who}，「{goal}」还没有结果，是不是遇到什么困难了？给个大概时间也可以。",
     ),
     "watched": (
         "You asked me to keep an eye on “{goal}”. I have seen no result yet.",
@@ -36,13 +37,27 @@ _LINES: dict[str, tuple[str, str]] = {
     "reminder_from": ("A reminder from {asker}: {goal}", "{asker}让我提醒你：{goal}"),
     "stuck": (
         "“{goal}” is still open with {who} after two follow-ups fell due. "
-        "I have stopped chasing, and it stays on the agenda.",
-        "「{goal}」（{who}）两次跟进时间都过了，仍然没有结果。我先不催了，事项还留在议程里。",
+        "I have stopped chasing, and it stays on the agenda. You can answer done, drop or again.",
+        "「{goal}」（{who}）两次跟进时间都过了，仍然没有结果。我先不催了，事项还留在议程里。可以回复“完成”“取消”或“再催”。",
     ),
     "report_done": ("“{goal}” is done ({who}).", "「{goal}」已完成（{who}）。"),
     "report_cancelled": ("“{goal}” was called off.", "「{goal}」已取消。"),
     "tracking": ("Noted. I'll follow it up {due}.", "记下了，{due}我来跟进。"),
     "will_remind": ("Noted. The reminder is set for {due}.", "记下了，{due}提醒。"),
+    "no_time": (
+        "Noted, but I found no time still to come in that. Tell me one, or I'll bring it up {due}.",
+        "记下了，但没看出具体时间。告诉我一个时间，否则我{due}再提。",
+    ),
+    "only_once": (" Only {owner} can make it repeat.", "定期提醒需要由{owner}来设。"),
+    "needs_approval": (
+        " Nothing goes to {who} until {owner} approves it.",
+        "给{who}的消息要先经{owner}确认。",
+    ),
+    "away": (
+        "“{goal}” was due {due}, but {who} is away. I'll ask on {back}.",
+        "「{goal}」原定{due}，但{who}不在。我{back}再问。",
+    ),
+    "unknown_person": ("I don't know anyone called {who}.", "我不认识{who}。"),
     "scheduled": ("Noted. It will repeat, starting {due}.", "记下了，会定期提醒，第一次是{due}。"),
     "passed_on": (
         "That is beyond what I may do, so I have passed it to {owner}.",
@@ -147,7 +162,7 @@ def when(language: Language, moment: datetime | None, *, timed: bool = True) -> 
 
 def about(item: Item, line: str, **fields: object) -> str:
     due = when(item.language, item.due, timed=item.timed)
-    goal = clip(item.goal, 200 if line.startswith("reminder") else 80).rstrip("。.")
+    goal = clip(topic(item), 200 if line.startswith("reminder") else 80).rstrip("。.")
     return say(
         item.language, line, **{"goal": goal, "who": item.who, "asker": item.asker, "due": due} | fields
     )

@@ -20,6 +20,7 @@ MAX_TEXT = 20_000
 MAX_FACT_BYTES = 256 * 1024
 INTERNAL_KINDS = frozenset({"timer", "command", "answer", "action_result"})
 """Kinds that carry an Order. Only Zhongshu itself makes them."""
+INTERNAL_IDS = ("timer:", "result:", "digest:", "command:", "answer:")
 
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00]*$")

@@ -10,6 +10,7 @@ from zhongshu.interfaces.cli.shell import Shell, command, warn
 from zhongshu.state.errors import InputError, RefusedError
 
 if TYPE_CHECKING:
+    from zhongshu.runtime.zhongshu import Zhongshu
     from zhongshu.state.actions import Approval
     from zhongshu.state.verdicts import Verdict
 
@@ -24,16 +25,28 @@ def chat(shell: Shell) -> None:
         shell.console.print(
             "Ask what is open, set a reminder, or say what to remember. /inbox, /quit", style="dim"
         )
-    while (text := _read(shell, "you> ")) not in (None, "/quit", "/exit"):
+    text = _read(shell, "you> ")
+    while text not in (None, "/quit", "/exit"):
         try:
-            if text == "/inbox":
-                _go_through(shell, zs.inbox())
-            elif text:
-                verdict = zs.say(text)
-                _show(shell, verdict)
-                _go_through(shell, [c for c in verdict.cards if c.state == "waiting" and c.kind != "review"])
+            unasked = _take_turn(shell, zs, text or "")
         except (InputError, RefusedError) as error:
+            unasked = None
             warn(str(error))
+        text = unasked or _read(shell, "you> ")
+
+
+def _take_turn(shell: Shell, zs: "Zhongshu", text: str) -> str | None:
+    if text == "/inbox":
+        return _go_through(shell, zs.inbox())
+    if text.startswith("/"):
+        raise InputError("the commands are /inbox and /quit")
+    if not text:
+        return None
+    verdict = zs.say(text)
+    _show(shell, verdict)
+    return _go_through(
+        shell, [card for card in verdict.cards if card.state == "waiting" and card.kind != "review"]
+    )
 
 
 def _read(shell: Shell, prompt: str) -> str | None:
@@ -56,18 +69,23 @@ def _show(shell: Shell, verdict: "Verdict") -> None:
     shell.console.print(views.plain("\n".join(replies), "bold") if replies else views.verdict(verdict))
 
 
-def _go_through(shell: Shell, cards: "list[Approval]") -> None:
+def _go_through(shell: Shell, cards: "list[Approval]") -> str | None:
+    """What is typed in place of an answer is the next turn, and is returned."""
     from zhongshu.interfaces.cli import views
     from zhongshu.policy.text import yes_or_no
 
     for card in cards:
-        if not shell.as_json:
-            shell.console.print(views.plain(card.summary, "yellow"))
+        line = {"kind": "card", "id": card.id, "summary": card.summary}
+        shell.show(line, lambda shown: views.plain(shown["summary"], "yellow"))
         choice = _read(shell, "[y]es, [n]o, [e]dit, or Enter for later> ") or ""
         if choice.lower() in ("e", "edit") and (words := _read(shell, "new words> ")):
             show_answered(shell, card.id, shell.zs.approve(card.id, text=words, version=card.version))
         elif (yes := yes_or_no(choice)) is not None:
             decide = shell.zs.approve if yes else shell.zs.reject
             show_answered(shell, card.id, decide(card.id, version=card.version))
-        elif not shell.as_json:
-            shell.console.print(f"Left in your inbox as {card.id}.", style="dim")
+        else:
+            if not shell.as_json:
+                shell.console.print(f"Left in your inbox as {card.id}.", style="dim")
+            if choice:
+                return choice
+    return None

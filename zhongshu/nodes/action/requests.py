@@ -5,12 +5,13 @@ from typing import Any
 
 from zhongshu.nodes import cards, recall
 from zhongshu.nodes.action import schedules
+from zhongshu.nodes.concern.orders import settle_stuck
 from zhongshu.nodes.env import Job, OrderHandler, RulingHandler
 from zhongshu.policy import messages, queries, wording
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.text import clip, is_addressed, without_vocative, yes_or_no
 from zhongshu.state.actions import Action
-from zhongshu.state.cases import Plan, Ruling
+from zhongshu.state.cases import Binding, Case, Plan, Ruling
 from zhongshu.state.errors import RefusedError
 from zhongshu.state.facts import Order
 from zhongshu.state.items import OPEN_STATES, Item
@@ -22,14 +23,17 @@ def act(job: Job, ruling: Ruling) -> Plan:
     plan = Plan(outcomes=[Outcome(type="direct_action")])
     if binding.signal.repeats:
         return plan + schedules.from_chat(job, ruling)
-    if job.answer is not None:
-        return plan + messages.reply(case, job.answer)
-    if binding.signal.act == "relay" and not case.tenant.same_person(binding.who, case.fact.sender):
+    if is_relay(case, binding):
         relayed = relay(job, binding.who, without_vocative(binding.signal.text))
         line = "relay_sent" if case.tenant.is_owner(binding.who) else "relay_waits"
         said = wording.say(case.language, line, who=binding.who, owner=case.owner)
         return plan + relayed + messages.reply(case, said)
-    return plan + messages.reply(case, _plain_answer(job, ruling))
+    return plan + messages.reply(case, job.answer or _plain_answer(job, ruling))
+
+
+def is_relay(case: Case, binding: Binding) -> bool:
+    """One to a named person is passed on by rule, so that no model can drop it or claim to have sent it."""
+    return binding.signal.act == "relay" and not case.tenant.same_person(binding.who, case.fact.sender)
 
 
 def relay(job: Job, to: str, text: str) -> Plan:
@@ -45,7 +49,7 @@ def _plain_answer(job: Job, ruling: Ruling) -> str:
     if signal.act == "query":
         items = job.tx.find(Item, state=OPEN_STATES)
         return queries.answer(
-            case, [i for i in items if may_see(case.tenant, case.fact.audience, i.audience)]
+            case, signal, [i for i in items if may_see(case.tenant, case.fact.audience, i.audience)]
         )
     if found := recall.entries(job.env, job.tx, case.fact.audience, without_vocative(signal.text), 3):
         return "\n".join([wording.say(case.language, "recalled"), *(f"· {e.conclusion}" for e in found)])
@@ -55,7 +59,8 @@ def _plain_answer(job: Job, ruling: Ruling) -> str:
 def escalate(job: Job, ruling: Ruling) -> Plan:
     """Do nothing of what was asked, and put it before the owner. `doubt` names an exhausted budget."""
     case, fact, budget = job.case, job.case.fact, ruling.doubt
-    text = clip(without_vocative(fact.text), 300)
+    withheld = budget and not may_see(case.tenant, (case.owner,), fact.audience)
+    text = "…" if withheld else clip(without_vocative(fact.text), 300)
     # Asking the assistant for what only the owner can grant is asking the owner.
     audience = fact.audience and tuple(dict.fromkeys((*fact.audience, case.owner)))
     said = wording.say(
@@ -77,6 +82,10 @@ def escalate(job: Job, ruling: Ruling) -> Plan:
 def answer_review(job: Job, order: Order) -> Plan:
     """A review carries out nothing. Whoever asked hears what the owner said."""
     card, given, plan = cards.settle(job, order)
+    if card.item and given.text:
+        effect = settle_stuck(job, card.item, given.text)
+        effect.records = [record for record in effect.records if record.id != card.id]
+        return plan + effect
     asker = card.payload.get("asker")
     if asker is None or job.case.tenant.is_owner(asker):
         return plan

@@ -6,7 +6,7 @@ from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.perception.deadlines import find_recurrence
 from zhongshu.policy import messages, wording
 from zhongshu.policy.recurrence import next_time
-from zhongshu.policy.text import without_vocative
+from zhongshu.policy.text import folded, without_vocative
 from zhongshu.state.actions import Schedule
 from zhongshu.state.cases import Case, Plan, Ruling
 from zhongshu.state.errors import RefusedError
@@ -25,8 +25,12 @@ def _started(case: Case, key: object, text: str, to: str, when: str) -> Schedule
 def from_chat(job: Job, ruling: Ruling) -> Plan:
     case, signal = job.case, ruling.bound.signal
     schedule = _started(case, ruling.key, without_vocative(signal.text), ruling.bound.who, signal.text)
+    alike = job.tx.find(Schedule, to=schedule.to, rule=schedule.rule)
+    known = any(held.next_at and folded(held.text) == folded(schedule.text) for held in alike)
     first = wording.when(case.language, schedule.next_at)
-    return Plan([schedule]) + messages.reply(case, wording.say(case.language, "scheduled", due=first))
+    return Plan([] if known else [schedule]) + messages.reply(
+        case, wording.say(case.language, "scheduled", due=first)
+    )
 
 
 def add(job: Job, order: Order) -> Plan:

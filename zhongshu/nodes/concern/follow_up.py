@@ -19,7 +19,8 @@ from zhongshu.state.records import Link
 def wake(job: Job, order: Order) -> Plan:
     case, item = job.case, job.tx.need(Item, order.subject)
     if item.next_action in ("nudge", "ask_date") and (back := _back_from_leave(job, item)):
-        return Plan.of("advance_concern", case.revise(item, next_at=back), f"{item.who} is away")
+        plan = Plan.of("advance_concern", case.revise(item, next_at=back), f"{item.who} is away")
+        return plan + _tell_of_leave(job, item, back)
     after = items.climbed(case, item)
     match item.next_action:
         case "promote":
@@ -40,7 +41,9 @@ def wake(job: Job, order: Order) -> Plan:
             return plan + _send(job, item, "nudge", item.who, wording.nudge(item))
         case "escalate":
             return Plan.of("escalate", after, "two nudges fell due with no result") + _escalate(job, item)
-    return Plan.of("close_concern", after, "it expired with no further news")
+    return Plan.of("close_concern", after, "it expired with no further news") + cards.call_off(
+        job, item, f"{item.id} expired"
+    )
 
 
 def _back_from_leave(job: Job, item: Item) -> datetime | None:
@@ -51,6 +54,18 @@ def _back_from_leave(job: Job, item: Item) -> datetime | None:
     return working_days_later(
         job.case.tenant, item.zone, datetime.combine(state.away_until, time(10), zone), 1
     )
+
+
+def _tell_of_leave(job: Job, item: Item, back: datetime) -> Plan:
+    """Leave that runs past a deadline is news to whoever waits, if it was not said in private."""
+    case = job.case
+    waiting = item.asker or case.owner_in(item.language)
+    leave = job.tx.need(WorkState, WorkState.id_of(item.who))
+    known = all(may_see(case.tenant, (waiting,), audience) for audience in (item.audience, leave.audience))
+    if item.due is None or not known or case.tenant.same_person(waiting, item.who):
+        return Plan()
+    text = wording.about(item, "away", back=wording.when(item.language, back, timed=False))
+    return _send(job, item, "report", waiting, text)
 
 
 def _send(job: Job, item: Item, kind: ActionType, to: str, text: str, *, routine: bool = True) -> Plan:

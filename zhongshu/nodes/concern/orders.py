@@ -7,10 +7,17 @@ from zhongshu.nodes import cards
 from zhongshu.nodes.concern.tracking import close_item
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.policy import binding, items
+from zhongshu.policy.text import folded
 from zhongshu.state.cases import Plan
 from zhongshu.state.errors import RefusedError
 from zhongshu.state.facts import Order
-from zhongshu.state.items import Item
+from zhongshu.state.items import Item, ItemState
+
+_WHEN_STUCK: dict[str, ItemState] = {
+    **dict.fromkeys(("done", "完成", "完成了", "已完成"), "done"),
+    **dict.fromkeys(("drop", "cancel", "取消", "放弃"), "cancelled"),
+    **dict.fromkeys(("again", "chase", "再催", "继续催"), "requested"),
+}
 
 
 def open_item(job: Job, item_id: str) -> Item:
@@ -38,8 +45,9 @@ def close(job: Job, order: Order) -> Plan:
 
 
 def snooze(job: Job, order: Order) -> Plan:
-    until = datetime.fromisoformat(order.args["until"])
-    return _restart(job, open_item(job, order.subject), "the owner snoozed it", at=until)
+    item, until = open_item(job, order.subject), datetime.fromisoformat(order.args["until"])
+    sooner = item.next_at is not None and item.next_action != "expire" and until < item.next_at
+    return _restart(job, item, "the owner snoozed it", at=item.next_at if sooner else until)
 
 
 def reschedule(job: Job, order: Order, reason: str = "the owner moved the date") -> Plan:
@@ -57,6 +65,18 @@ def adopt(job: Job, order: Order) -> Plan:
     item, now = open_item(job, order.subject), job.case.now
     overdue = item.due is not None and item.due <= now
     return _restart(job, item, "the owner adopted it", at=now if overdue else None, live=True)
+
+
+def settle_stuck(job: Job, item_id: str, words: str) -> Plan:
+    """The owner's answer to an escalation."""
+    item, choice = open_item(job, item_id), _WHEN_STUCK.get(folded(words))
+    if choice is None:
+        raise RefusedError("answer done, drop or again; or use `reschedule`, `reassign` or `close`")
+    return (
+        _restart(job, item, "the owner wants it chased again", at=job.case.now)
+        if choice == "requested"
+        else close_item(job, item, choice)
+    )
 
 
 def pin(job: Job, order: Order) -> Plan:

@@ -4,6 +4,7 @@ from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job, RulingHandler
 from zhongshu.policy import items, messages, wording
 from zhongshu.policy.audience import may_see, narrowest
+from zhongshu.policy.risk import risk_of
 from zhongshu.policy.text import clip, is_addressed
 from zhongshu.state.actions import Permission
 from zhongshu.state.cases import Binding, Plan, Ruling
@@ -17,7 +18,7 @@ def track(job: Job, ruling: Ruling) -> Plan:
     if binding.item:
         return _advance(job, ruling, binding, binding.item)
     item = items.opened(job.case, binding, ruling.key, watch=ruling.type == "agenda_watch")
-    return Plan.of(ruling.type, item) + _acknowledge(job, item)
+    return Plan.of(ruling.type, item) + _acknowledge(job, item, binding)
 
 
 def _advance(job: Job, ruling: Ruling, binding: Binding, item: Item) -> Plan:
@@ -31,7 +32,7 @@ def _advance(job: Job, ruling: Ruling, binding: Binding, item: Item) -> Plan:
         plan += _ask_owner(job, ruling, after)
     if binding.signal.act == "accept" and after.who != item.who:
         plan += _learn_alias(job, after.who, item.who)
-    return plan + _acknowledge(job, after) if binding.signal.act == "chase" else plan
+    return plan + _acknowledge(job, after, binding) if binding.signal.act == "chase" else plan
 
 
 def _learn_alias(job: Job, name: str, alias: str) -> Plan:
@@ -64,19 +65,20 @@ def _ask_owner(job: Job, ruling: Ruling, item: Item) -> Plan:
     return Plan([card], [Link.between(card, "caused_by", item)])
 
 
-def _acknowledge(job: Job, item: Item) -> Plan:
+def _acknowledge(job: Job, item: Item, binding: Binding) -> Plan:
     """Committed with the item, so "noted" is never said of something that was not stored."""
     case, fact = job.case, job.case.fact
-    if (
-        not is_addressed(fact)
-        or item.state == "watching"
-        or not may_see(case.tenant, fact.audience, item.audience)
-    ):
+    followed = item.state != "watching" and item.next_at is not None
+    if not (is_addressed(fact) and followed and may_see(case.tenant, fact.audience, item.audience)):
         return Plan()
-    line = "will_remind" if item.next_action == "remind" else "tracking"
-    return messages.reply(
-        case, wording.say(case.language, line, due=wording.when(case.language, item.next_at))
-    )
+    reminding = item.next_action == "remind"
+    lines = [("will_remind" if item.due else "no_time") if reminding else "tracking"]
+    if binding.signal.repeats:
+        lines.append("only_once")
+    if risk_of(case, "reminder" if reminding else "nudge", item.who, item, job.tx.find(Permission)) == "high":
+        lines.append("needs_approval")
+    fields = {"due": wording.when(case.language, item.next_at), "who": item.who, "owner": case.owner}
+    return messages.reply(case, "".join(wording.say(case.language, line, **fields) for line in lines))
 
 
 def close(job: Job, ruling: Ruling) -> Plan:
@@ -88,16 +90,23 @@ def close(job: Job, ruling: Ruling) -> Plan:
 def close_item(job: Job, item: Item, state: ItemState) -> Plan:
     plan = Plan.of("close_concern", items.closed(job.case, item, state))
     plan += cards.call_off(job, item, f"{item.id} is {state}")
-    return plan + _report(job, item, state) if state in ("done", "cancelled") else plan
+    waiting = (
+        filter(None, dict.fromkeys((item.asker, item.delegated_by))) if state in ("done", "cancelled") else ()
+    )
+    return plan + Plan.joined(_report(job, item, state, name) for name in waiting)
 
 
-def _report(job: Job, item: Item, state: ItemState) -> Plan:
+def _report(job: Job, item: Item, state: ItemState, asker: str) -> Plan:
     """Tell whoever asked. A colleague who saw it said in their own channel has heard already."""
-    case, asker = job.case, item.delegated_by or item.asker
-    if asker is None or case.speaks_for(asker) or item.state == "watching":
+    case = job.case
+    if case.speaks_for(asker) or item.state == "watching":
         return Plan()
     in_sight = case.fact.channel == item.channel and may_see(case.tenant, (asker,), case.fact.audience)
-    if case.fact.kind == "message" and in_sight and not (item.delegated_by or case.tenant.is_owner(asker)):
+    if (
+        case.fact.kind == "message"
+        and in_sight
+        and not (asker == item.delegated_by or case.tenant.is_owner(asker))
+    ):
         return Plan()
     text = wording.about(item, f"report_{state}")
     return messages.message(case, "report", asker, text, about=item, permissions=job.tx.find(Permission))

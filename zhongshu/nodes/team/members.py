@@ -17,7 +17,7 @@ def respond(job: Job, order: Order) -> Plan:
     case, choice = job.case, order.args["choice"]
     item = orders.open_item(job, order.subject)
     if not (case.by_owner or (case.fact.authority == "member" and case.speaks_for(item.who))):
-        raise RefusedError(f"only {item.who} or the owner may answer for {item.id}")
+        raise RefusedError(f"only whoever owes {item.id}, or the owner, may answer for it")
     if choice == "done":
         return close_item(job, item, "done") + Plan(reasons=[f"{item.who} marked it done"])
     if choice == "new_date":

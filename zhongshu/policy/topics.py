@@ -1,0 +1,34 @@
+"""What an item is about, without the order that was given to the assistant around it."""
+
+import re
+
+from zhongshu.state.items import Item
+
+_ORDERS = (
+    r"\b(?:remind|chase|nudge|ping|follow up with) [^,;.]{1,60}?\b(?:to|about|that|for|of) (.+)",
+    r"\b(?:keep an eye on|watch|track) (.+)",
+    r"(?:提醒|叫|催|盯着?|盯著|跟进|跟進)(?:一?下)?(?:我|{who})?(?:一?下)?[\s,，:：的]*(.+)",
+)
+_CLAUSE_END = re.compile(
+    r"[,;，；。!?！？\n(（—]|\.\s| - |\b(?:because|since|as|but|so|and)\b|因为|因為|[他她]|\b(?:he|she)\b",
+    re.I,
+)
+
+
+def _ordered(item: Item) -> re.Match[str] | None:
+    patterns = (order.replace("{who}", re.escape(item.who)) for order in _ORDERS)
+    found = (re.search(pattern, item.goal, re.I | re.S) for pattern in patterns)
+    return next(filter(None, found), None) if item.act in ("delegate", "remind") else None
+
+
+def topic(item: Item) -> str:
+    """Of "remind me at 4pm to call the bank", it is "call the bank"."""
+    if order := _ordered(item):
+        return order[1]
+    return re.sub(rf"^@?{re.escape(item.who)}[,，:：]\s*", "", item.goal) or item.goal
+
+
+def is_bare(item: Item) -> bool:
+    """Whether the topic is one clause, and so holds no remark about the person who will read it."""
+    order = _ordered(item)
+    return order is not None and not _CLAUSE_END.search(order[1].rstrip("。.!！"))
