@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from zhongshu.runtime.api.agenda import AgendaArea
 from zhongshu.runtime.api.attention import AttentionArea
-from zhongshu.runtime.api.facts import FactsArea
+from zhongshu.runtime.api.browsing import BrowsingArea
 from zhongshu.runtime.api.inbox import InboxArea
 from zhongshu.runtime.api.ledger import LedgerArea
 from zhongshu.runtime.api.memory import MemoryArea
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 class Zhongshu(
     TeamArea,
     AgendaArea,
-    FactsArea,
+    BrowsingArea,
     InboxArea,
     AttentionArea,
     OpinionsArea,
