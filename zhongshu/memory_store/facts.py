@@ -1,7 +1,7 @@
 """The append-only Facts, and the queue of those not yet judged."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -12,8 +12,8 @@ from zhongshu.policy.erasure import textless
 from zhongshu.state.base import zone_name, zone_named
 from zhongshu.state.errors import InputError, NotFoundError
 from zhongshu.state.facts import StoredFact
+from zhongshu.state.parking import PARKED_AFTER
 
-PARKED_AFTER = 3
 _PAGE = 500
 _AFTER = (
     sa.select(facts)
@@ -33,6 +33,12 @@ _SIBLINGS = (
     .order_by(facts.c.seq)
 )
 _WAITING = sa.select(pending.c.tenant, pending.c.fact).where(pending.c.failures < PARKED_AFTER)
+_PARKED = sa.select(pending).where(where(pending), pending.c.failures >= PARKED_AFTER).order_by(pending.c.seq)
+
+
+class Failed(NamedTuple):
+    failures: int
+    error: str
 
 
 def fact_from(row: sa.Row[Any]) -> StoredFact:
@@ -86,6 +92,21 @@ def unjudged(tx: Tx, *, every_tenant: bool = False) -> list[tuple[str, str]]:
     """(tenant, id) of each Fact that waits for a verdict and is not parked, oldest first."""
     statement = _WAITING if every_tenant else _WAITING.where(where(pending))
     return [(row.tenant, row.fact) for row in tx.run(statement.order_by(pending.c.seq))]
+
+
+def parked(tx: Tx) -> dict[str, Failed]:
+    """By id, oldest first."""
+    return {row.fact: Failed(row.failures, row.error) for row in tx.run(_PARKED)}
+
+
+def unpark(tx: Tx, fact_id: str) -> None:
+    tx.update(pending, {"failures": 0}, fact=fact_id)
+
+
+def failures(tx: Tx, fact_id: str) -> int | None:
+    """How often it has failed; None if it waits for no verdict."""
+    row = tx.rows(pending, fact=fact_id).first()
+    return row.failures if row else None
 
 
 def note_failure(tx: Tx, fact_id: str, error: str) -> None:

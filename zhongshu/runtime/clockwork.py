@@ -1,8 +1,6 @@
 """Firing timers: by the clock, or by the times of the Facts in a replay."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -15,12 +13,10 @@ from zhongshu.runtime.engine import Engine
 from zhongshu.runtime.outbox import Round, drain
 from zhongshu.runtime.purge import purge
 from zhongshu.state.actions import Action
-from zhongshu.state.errors import EncoderError, StorageError
 from zhongshu.state.facts import Fact, Order
 from zhongshu.state.verdicts import Verdict
 
 Event = Verdict | Action
-log = logging.getLogger("zhongshu")
 
 
 def tick(engine: Engine, only: str | None = None) -> Iterator[Event]:
@@ -56,10 +52,9 @@ def work(engine: Engine, tenant: str, *, timers_too: Callable[[], bool] = lambda
 
 def _judged(round_: Round, fact_ids: Iterable[str]) -> Iterator[Verdict]:
     for fact_id in fact_ids:
-        with _survived(fact_id):
-            verdict = round_.engine.judge_stored(round_.tenant, fact_id)
-            if verdict.kind == "verdict":
-                yield verdict
+        verdict = round_.engine.attempt_stored(round_.tenant, fact_id)
+        if verdict and verdict.kind == "verdict":
+            yield verdict
 
 
 def fire(round_: Round) -> Iterator[Verdict]:
@@ -69,19 +64,7 @@ def fire(round_: Round) -> Iterator[Verdict]:
         for timer in fresh:
             fired.add(timer)
             order = Order(verb=timer.verb, subject=timer.subject, args={"version": timer.version})
-            with _survived(timer.subject):
-                yield from round_.report("timer", f"timer:{timer.subject}:{timer.version}", order)
-
-
-@contextmanager
-def _survived(what: str) -> Iterator[None]:
-    """One Fact that fails must not stop the rest. It stays stored, with its failures counted."""
-    try:
-        yield
-    except (StorageError, EncoderError):
-        raise
-    except Exception as error:  # noqa: BLE001
-        log.error("could not judge %s: %s", what, type(error).__name__)
+            yield from round_.report("timer", f"timer:{timer.subject}:{timer.version}", order)
 
 
 def with_actions(round_: Round, *stages: Iterable[Verdict]) -> Iterator[Event]:
@@ -107,14 +90,21 @@ class Replay:
     def __init__(self, engine: Engine, env: Env, *, live: bool = False) -> None:
         self._engine, self._env, self._live = engine, env, live
         self.clocks: dict[str, datetime] = {}
+        self.parked = 0
+        """How many of the Facts fed could not be judged."""
 
     def feed(self, fact: Fact) -> Iterator[Event]:
         name = stamping.tenant_of(fact, self._env.principal, self._env.tenant)
+        is_new = name not in self.clocks
         round_ = self._round(name, fact.at)
+        if is_new:
+            yield from self._resume(round_)
         yield from self._run_to(round_)
         accept = partial(intake.accept, self._env, fact, live=self._live, replayed=True)
-        verdict = self._engine.judge(name, accept)
-        yield from with_actions(round_, [verdict], drain(round_) if verdict.actions else ())
+        if verdict := self._engine.attempt(name, accept):
+            yield from with_actions(round_, [verdict], drain(round_) if verdict.actions else ())
+        else:
+            self.parked += 1
 
     def run_on(self, until: datetime) -> Iterator[Event]:
         for name in list(self.clocks) or [self._env.tenant]:
@@ -126,6 +116,13 @@ class Replay:
                 at = at.replace(tzinfo=self._env.zone_for(self._env.tenant_in(tx)))
         self.clocks[name] = max(at, self.clocks.get(name, at))
         return Round(self._engine, name, at, include_live=self._live)
+
+    def _resume(self, round_: Round) -> Iterator[Event]:
+        """Judge what an interrupted replay left in hand, such as the result of a message that it sent."""
+        with self._env.store.read(round_.tenant) as tx:
+            waiting = [facts.get(tx, fact_id) for _, fact_id in facts.unjudged(tx)]
+        left = [fact.id for fact in waiting if fact and fact.replayed]
+        yield from with_actions(round_, _judged(round_, left))
 
     def _run_to(self, end: Round) -> Iterator[Event]:
         done: set[timers.Timer] = set()

@@ -1,5 +1,6 @@
 """What all views of one Zhongshu share: the store, the readers, and the way a Fact gets judged."""
 
+import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable
@@ -9,12 +10,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 from zhongshu.memory_store import facts
 from zhongshu.memory_store.database import Store
+from zhongshu.nodes import intake
 from zhongshu.nodes.env import Env
 from zhongshu.runtime.settings import Settings, system_zone
 from zhongshu.state.base import zone_named
 from zhongshu.state.errors import EncoderError, StorageError
-from zhongshu.state.facts import StoredFact
+from zhongshu.state.facts import Order, StoredFact
 from zhongshu.state.gaps import AskingPolicy
+from zhongshu.state.parking import NOTICE, PARKED_AFTER
 from zhongshu.state.ports import Budget, Clock, HostTool, Reader, Sender
 from zhongshu.state.signals import Perception
 from zhongshu.state.verdicts import Verdict
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
     from zhongshu.runtime.threads import Threads
 
 T = TypeVar("T")
+log = logging.getLogger("zhongshu")
 
 
 class Engine:
@@ -119,9 +123,50 @@ class Engine:
             except (StorageError, EncoderError):
                 raise  # no fault of this Fact, which stays queued
             except Exception as error:
-                with self.env.store.write(tenant) as tx:
-                    facts.note_failure(tx, fact_id, type(error).__name__)
+                self._note_failure(tenant, fact_id, type(error).__name__)
                 raise
+
+    def attempt(self, tenant: str, store: Callable[[], StoredFact]) -> Verdict | None:
+        """Like `judge`, for a loop that must go on: None if the Fact is parked."""
+        with self._locks[tenant]:
+            fact = store()
+            # Its timer stays due, so a parked Fact of our own is offered again at every poll.
+            if fact.authority == "system" and self._is_parked(tenant, fact.id):
+                return None
+            return self.attempt_stored(tenant, fact.id)
+
+    def attempt_stored(self, tenant: str, fact_id: str) -> Verdict | None:
+        """The tries follow each other at once, so that a Fact which recovers keeps its place in the order."""
+        for _ in range(PARKED_AFTER):
+            try:
+                return self.judge_stored(tenant, fact_id)
+            except (StorageError, EncoderError):
+                raise
+            except Exception as error:  # noqa: BLE001 - one Fact that fails must not stop the rest
+                if self._is_parked(tenant, fact_id):
+                    log.error("could not judge %r, which is parked: %s", fact_id, type(error).__name__)
+                    break
+        return None
+
+    def _is_parked(self, tenant: str, fact_id: str) -> bool:
+        with self.env.store.read(tenant) as tx:
+            return (facts.failures(tx, fact_id) or 0) >= PARKED_AFTER
+
+    def _note_failure(self, tenant: str, fact_id: str, error: str) -> None:
+        """The owner's notice is stored before the last failure is, so no crash parks a Fact unseen."""
+        with self.env.store.read(tenant) as tx:
+            fact, parks = facts.get(tx, fact_id), facts.failures(tx, fact_id) == PARKED_AFTER - 1
+        notice = None
+        if fact and parks and not (fact.order and fact.order.verb == NOTICE):
+            order = Order(verb=NOTICE, args={"error": error, "live": fact.live and not fact.replayed})
+            at = fact.at if fact.replayed else None
+            notice = intake.accept_order(
+                self.env, tenant, "command", order, principal=intake.SYSTEM, replayed_at=at
+            )
+        with self.env.store.write(tenant) as tx:
+            facts.note_failure(tx, fact_id, error)
+        if notice:
+            self.attempt_stored(tenant, notice.id)
 
     def close(self) -> None:
         if self._threads:

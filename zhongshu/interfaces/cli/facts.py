@@ -5,11 +5,13 @@ from typing import Annotated, Literal
 
 import typer
 
+from zhongshu.interfaces.cli.interrupts import finishing
 from zhongshu.interfaces.cli.shell import Shell, Viewer, command, fail, warn
 from zhongshu.state.errors import InputError
 
 app = typer.Typer()
 PANEL = "Read"
+_PARKED = "stored but could not be judged: see `zhongshu parked`"
 
 
 @command(app, panel=PANEL)
@@ -46,20 +48,31 @@ def ingest(
         zs.configure()  # raises, naming the setting, before any line is read
     options = Options(zs.now(), zs.env.zone_for(zs.tenant), zs.tenant.owners, encoding, date_order)
     reading, replay = Import(options, tell), zs.replay(live=live)
-    with Feed(shell) as feed:
-        for place, fact in reading.facts(sys.stdin.buffer if file == "-" else file):
-            try:
-                feed.show(replay.feed(fact), fact)
-            except InputError as error:
-                reading.refuse(place, error)
-            feed.step(reading.total)
-        if end:
-            feed.show(replay.run_on(end))
+    try:
+        with Feed(shell) as feed:
+            for place, fact in reading.facts(sys.stdin.buffer if file == "-" else file):
+                try:
+                    with finishing():
+                        feed.show(replay.feed(fact), fact)
+                except InputError as error:
+                    reading.refuse(place, error)
+                feed.step(reading.total)
+            if end:
+                with finishing():
+                    feed.show(replay.run_on(end))
+    except KeyboardInterrupt:
+        warn("interrupted. What was shown is stored; the same command goes on from there")
+        raise typer.Exit(130) from None
     for reason, count in reading.skipped.most_common():
         tell(f"skipped {count}: {reason}")
     feed.sum_up(replay.clocks)
+    faults = []
     if reading.bad:
-        fail(f"{reading.bad} could not be read" + ("; the others are stored" if feed.counts else ""))
+        faults.append(f"{reading.bad} could not be read" + ("; the others are stored" if feed.counts else ""))
+    if replay.parked:
+        faults.append(f"{replay.parked} {_PARKED}")
+    if faults:
+        fail("; ".join(faults))
 
 
 @command(app, panel=PANEL)
@@ -72,6 +85,41 @@ def tick(shell: Shell) -> None:
     feed.show(clockwork.tick(shell.zs.engine))
     if not (shell.as_json or feed.counts):
         shell.console.print("Nothing is due.")
+
+
+@command(app, panel=PANEL)
+def parked(shell: Shell) -> None:
+    """List the Facts that could not be judged, and were set aside."""
+    from zhongshu.interfaces.cli import views
+
+    shell.show_all(
+        shell.zs.parked(),
+        lambda shown: views.table(
+            "id,when,*text,error",
+            (
+                (p.id, views.when(p.at), "(private)" if p.text is None else p.text[:200], p.error)
+                for p in shown
+            ),
+            "Parked. `zhongshu retry` tries them again.",
+        ),
+        "Nothing is parked.",
+    )
+
+
+@command(app, panel=PANEL)
+def retry(
+    shell: Shell,
+    fact: Annotated[str | None, typer.Argument(metavar="[ID]", help="From `parked`. Default: all.")] = None,
+) -> None:
+    """Judge parked Facts again."""
+    from zhongshu.interfaces.cli.feed import Feed
+
+    judged = shell.zs.retry(fact)
+    Feed(shell).show(judged)
+    if not shell.as_json:
+        shell.console.print(f"{len(judged)} judged.")
+    if left := [one for one in shell.zs.parked() if fact in (None, one.id)]:
+        fail(f"{len(left)} still {_PARKED}")
 
 
 @command(app, panel=PANEL)

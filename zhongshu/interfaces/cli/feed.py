@@ -71,7 +71,7 @@ class Feed:
             self.counts["actions"] += 1
         elif event.kind == "duplicate":
             self.counts["seen before"] += 1
-        elif not _is_internal(event):
+        elif not event.is_internal:
             self.counts.update({"read": 1, "unread": event.unread, "degraded": event.degraded})
             self._touched.update(outcome.item for outcome in event.outcomes)
 
@@ -122,16 +122,12 @@ def _promises(title: str, items: list[Item], now: datetime) -> RenderableType:
     )
 
 
-def _is_internal(verdict: Verdict) -> bool:
-    return verdict.fact.startswith(("timer:", "result:", "digest:"))
-
-
 def _told(verdict: Verdict, fact: Fact | None) -> Text | None:
     """Ordinary talk prints nothing, and a timer speaks through its actions."""
     marked = [outcome for outcome in verdict.outcomes if outcome.type in _MARKS]
     if verdict.kind == "duplicate" or not marked:
         return None
-    if fact is None or _is_internal(verdict):
+    if fact is None or verdict.is_internal:
         return None if verdict.actions else Text.assemble("  ↳ ", views.verdict(verdict), style="dim")
     line = views.plain(f"{views.when(fact.at)} {fact.sender}: {clip(fact.text, 70)}")
     for outcome in marked:

@@ -5,6 +5,7 @@ import inspect
 import json
 import os
 import sys
+import traceback
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -90,15 +91,19 @@ def command(app: typer.Typer, name: str | None = None, *, panel: str | None = No
 
     def register(function: Any) -> Any:
         @functools.wraps(function)
-        def run(*, json: bool, **given: Any) -> None:
+        def run(*, json: bool, show_traceback: bool, **given: Any) -> None:
             settings = {setting: given.pop(f"set_{setting}") for setting in _SETTINGS}
             try:
                 with ExitStack() as stack:
                     function(Shell(stack, settings, as_json=json), **given)
             except BrokenPipeError:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # `| head` has read enough
-            except (ZhongshuError, OSError) as error:
-                fail(str(error))
+            except (typer.Exit, typer.Abort, typer.BadParameter):
+                raise
+            except Exception as error:  # noqa: BLE001 - no command ends in a traceback
+                if show_traceback:
+                    traceback.print_exc()
+                fail(_told(error))
 
         own = list(inspect.signature(function).parameters.values())[1:]
         run.__signature__ = inspect.Signature([*own, *_SHARED])  # type: ignore[attr-defined]
@@ -107,6 +112,13 @@ def command(app: typer.Typer, name: str | None = None, *, panel: str | None = No
         return function
 
     return register
+
+
+def _told(error: Exception) -> str:
+    """An error that is not ours may quote what someone wrote, over many lines, so only its type is given."""
+    if isinstance(error, ZhongshuError | OSError):
+        return str(error)
+    return f"unexpected {type(error).__name__}; add --traceback to see where it arose"
 
 
 def warn(message: str) -> None:
@@ -129,6 +141,7 @@ def _option(name: str, flag: str, kind: Any, default: Any, text: str) -> inspect
 
 _SHARED = [
     _option("json", "--json", bool, False, "Print JSON Lines."),
+    _option("show_traceback", "--traceback", bool, False, "On an error, show where it arose."),
     *(
         _option(f"set_{name}", f"--{name.replace('_', '-')}", str | None, None, text)
         for name, text in _SETTINGS.items()
