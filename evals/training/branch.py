@@ -3,7 +3,7 @@
 Texts are packed end to end, so only attention pays for padding.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 import torch
@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from zhongshu.perception.encoder.graph import HEADS, WIDTH
+from zhongshu.perception.encoder.graph import HEADS, LAYERS, WIDTH
 from zhongshu.perception.encoder.source import locate
 from zhongshu.perception.encoder.tokens import Tokeniser
 from zhongshu.perception.local import heads
@@ -115,52 +115,67 @@ class Layer(nn.Module):
         return found
 
 
-@torch.no_grad()
-def lower_states(texts: Sequence[str], depth: int) -> dict[str, Tensor]:
-    """Each text's hidden states below the branch, which training never changes."""
+def _hidden(texts: Sequence[str]) -> Iterator[tuple[list[str], list[int], list[Tensor]]]:
+    """Batches of texts, with their lengths and the pretrained model's states at every depth."""
     tensors, tokenise = pretrained()
-    layers = [Layer(index).eval() for index in range(depth)]
+    layers = [Layer(index).eval().requires_grad_(False) for index in range(LAYERS)]
     words, places, segments = (
         tensors[f"embeddings.{kind}_embeddings.weight"] for kind in ("word", "position", "token_type")
     )
     norm = [tensors[f"embeddings.LayerNorm.{part}"] for part in ("weight", "bias")]
     ids = sorted(((tokenise(text)[0], text) for text in texts), key=lambda pair: len(pair[0]))
-    states = {}
-    for start in range(0, len(ids), 32):
-        batch = ids[start : start + 32]
+    for start in range(0, len(ids), 48):
+        batch = ids[start : start + 48]
         lengths = [len(row) for row, _ in batch]
         x = torch.cat([words[row] + places[: len(row)] for row, _ in batch]) + segments[0]
-        x, packing = F.layer_norm(x, (WIDTH,), *norm, eps=1e-12), Packing(lengths)
+        states, packing = [F.layer_norm(x, (WIDTH,), *norm, eps=1e-12)], Packing(lengths)
         for layer in layers:
-            x = layer(x, [packing])
-        states |= {
-            text: state.clone() for (_, text), state in zip(batch, x.half().split(lengths), strict=True)
-        }
-    return states
+            states.append(layer(states[-1], [packing]))
+        yield [text for _, text in batch], lengths, states
+
+
+def word_projection(texts: Sequence[str]) -> dict[str, Tensor]:
+    """The pretrained token vectors' principal components, whitened."""
+    tokens = torch.cat([states[-1] for _, _, states in _hidden(texts)])
+    variances, directions = torch.linalg.eigh(tokens.T.cov())
+    kept = heads.WORDS.stop - heads.WORDS.start
+    weight = (directions / variances.abs().sqrt())[:, -kept:].T / kept**0.5
+    return {"words.weight": weight.half().contiguous(), "words.bias": (-weight @ tokens.mean(0)).half()}
+
+
+def frozen_states(texts: Sequence[str], depth: int, projection: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """What training never changes: each token's state below the branch, and then its `WORDS` columns."""
+    found = {}
+    for batch, lengths, states in _hidden(texts):
+        words = F.linear(states[-1], projection["words.weight"].float(), projection["words.bias"].float())
+        rows = torch.cat([states[depth], words], dim=1).half().split(lengths)
+        found |= {text: row.clone() for text, row in zip(batch, rows, strict=True)}
+    return found
 
 
 class Branch(nn.Module):
     def __init__(self, layers: range, rank: int, dropout: float) -> None:
         super().__init__()
         self.layers = nn.ModuleList(Layer(index, rank, dropout) for index in layers)
-        self.head = nn.Linear(WIDTH, heads.COLUMNS)
+        self.head = nn.Linear(WIDTH, heads.TOPIC.stop)
         with torch.no_grad():
             self.head.weight.mul_(0.1)
             # An orthogonal projection keeps the pretrained similarities to start from.
             self.head.weight[heads.TOPIC] = nn.init.orthogonal_(self.head.weight[heads.TOPIC].clone())
-        # The scales of the two similarities and the score of "no item": used only in the loss.
-        self.binding = nn.Parameter(torch.tensor([0.6, 0.6, 0.6]))
+        # The scales of the three similarities and the score of "no item": used only in the loss.
+        self.binding = nn.Parameter(torch.tensor([0.3, 1.0, 0.4, 0.6]))
 
     def forward(self, states: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
         """The outputs, padded to texts × tokens × columns, and the mask of real tokens."""
         order = sorted(range(len(states)), key=lambda index: len(states[index]))
         lengths = [len(states[index]) for index in order]
-        x = self.layers[0].drop(torch.cat([states[index] for index in order]).float())
+        frozen = torch.cat([states[index] for index in order]).float()
+        x = self.layers[0].drop(frozen[:, :WIDTH])
         groups = [Packing(lengths[start : start + 12]) for start in range(0, len(lengths), 12)]
         for layer in self.layers:
             x = layer(x, groups)
         packing, back = Packing(lengths), torch.tensor(order).argsort()
-        return packing.pad(self.head(x))[back], packing.mask[back]
+        return packing.pad(torch.cat([self.head(x), frozen[:, WIDTH:]], dim=1))[back], packing.mask[back]
 
     def adapter(self) -> dict[str, Tensor]:
         found = {"head.weight": self.head.weight, "head.bias": self.head.bias}

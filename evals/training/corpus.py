@@ -21,7 +21,7 @@ Conversation = list[Row]
 class Corpus:
     conversations: list[Conversation]
     singles: list[Row]
-    """E-mail sentences and social chatter, with no conversation around them."""
+    """E-mail sentences, social chatter and work messages, with no conversation around them."""
 
     def __add__(self, other: "Corpus") -> "Corpus":
         return Corpus(self.conversations + other.conversations, self.singles + other.singles)

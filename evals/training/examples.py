@@ -24,12 +24,17 @@ class Example:
     owes: list[Mention] | None = None
     names: list[Mention] | None = None
     item: str | None = None
+    sender: str | None = None
+    variants: list["Example"] = field(default_factory=list)
+    """The same with other names, to be used in its place."""
 
 
-def from_single(row: Row) -> Example:
+def from_single(row: Row) -> list[Example]:
+    if row["kind"] == "work":
+        return from_conversation([row])
     if row["kind"] == "social":
-        return Example(row["text"], {"chat"}, {"chat"}, social=True)
-    return Example(row["text"], asks=row["asks"], twofold=None)
+        return [Example(row["text"], {"chat"}, {"chat"}, social=True)]
+    return [Example(row["text"], asks=row["asks"], twofold=None)]
 
 
 def from_conversation(conversation: Conversation) -> list[Example]:
@@ -38,7 +43,7 @@ def from_conversation(conversation: Conversation) -> list[Example]:
     people |= {part["who"] for row in conversation for part in parts_of(row) if "who" in part}
     examples = []
     for row in conversation:
-        parts = [_from_part(part, people) for part in parts_of(row)]
+        parts = [_from_part(part, row["sender"], people) for part in parts_of(row)]
         examples += parts
         if len(parts) > 1:
             acts = {act for part in parts for act in part.acts}
@@ -48,7 +53,7 @@ def from_conversation(conversation: Conversation) -> list[Example]:
     return examples
 
 
-def _from_part(part: Row, people: set[str]) -> Example:
+def _from_part(part: Row, sender: str, people: set[str]) -> Example:
     text, act = part["text"], part["act"]
     named = {person: found for person in people if (found := mention(person, text))}
     owes = None
@@ -60,6 +65,7 @@ def _from_part(part: Row, people: set[str]) -> Example:
         defensible(part),
         asks=True if act in _ASKING else False if act in _NOT_ASKING else None,
         social=False,
+        sender=sender,
         owes=owes,
         names=list(named.values()),
         item=part.get("item"),

@@ -62,13 +62,16 @@ def tag_loss(outputs: Tensor, examples: Sequence[Example]) -> Tensor:
 def binding_scores(outputs: Tensor, mask: Tensor, columns: Sequence[int], scales: Tensor) -> Tensor:
     """Each text against those in `columns`, and last against no item at all."""
     salience = outputs[..., heads.SALIENCE].masked_fill(~mask, NEVER).softmax(1)
+    words = outputs[..., heads.WORDS].detach()
     topics = F.normalize((salience[..., None] * outputs[..., heads.TOPIC]).sum(1), dim=1)
-    tokens = F.normalize(outputs[..., heads.TOPIC], dim=2)
+    subjects = F.normalize((salience[..., None] * words).sum(1), dim=1)
+    tokens = F.normalize(words, dim=2)
     pairs = (tokens[mask] @ tokens[columns].flatten(0, 1).T).unflatten(1, (len(columns), -1))
     best = pairs.masked_fill(~mask[columns], -1).max(2).values * salience[mask][:, None]
     aligned = best.new_zeros(len(mask), len(columns)).index_add(0, mask.nonzero()[:, 0], best)
     scores = scales[0] * topics @ topics[columns].T + scales[1] * aligned
-    return 10 * torch.cat([scores, scales[2].expand(len(mask), 1)], dim=1)
+    scores = scores + scales[2] * subjects @ subjects[columns].T
+    return 10 * torch.cat([scores, scales[3].expand(len(mask), 1)], dim=1)
 
 
 def binding_loss(outputs: Tensor, mask: Tensor, examples: Sequence[Example], scales: Tensor) -> Tensor:

@@ -11,7 +11,11 @@ _CHAT = {"expect": "chat", "act": "chat"}
 
 
 def social(corpus: Corpus, language: str) -> list[str]:
-    return [row["text"] for row in corpus.singles if row["kind"] == "social" and row["lang"] == language]
+    return [
+        row["text"]
+        for row in corpus.singles
+        if row["kind"] in ("social", "office") and row["lang"] == language
+    ]
 
 
 def lounges(corpus: Corpus, chance: random.Random) -> list[Conversation]:
@@ -29,6 +33,12 @@ def lounges(corpus: Corpus, chance: random.Random) -> list[Conversation]:
             ]
             found.append(rows)
     return found
+
+
+def alone(corpus: Corpus) -> list[Conversation]:
+    """Each single work message as the first thing ever said."""
+    place = {"tenant": "alone", "id": "1", "at": "2026-05-06T10:00:00+00:00", "channel": "team"}
+    return [[place | row] for row in corpus.singles if row["kind"] == "work"]
 
 
 def with_chatter(conversation: Conversation, chatter: Sequence[str], chance: random.Random) -> Conversation:
@@ -50,7 +60,8 @@ def crowded(corpus: Corpus, chance: random.Random) -> list[Conversation]:
     for language in ("zh", "en"):
         waiting = [each for each in corpus.conversations if is_chinese(each) == (language == "zh")]
         chance.shuffle(waiting)
-        chatter = social(corpus, language)
+        idle = [row for row in corpus.singles if row.get("act") == "chat" and row["lang"] == language]
+        chatter = social(corpus, language) + 3 * [row["text"] for row in idle]
         while waiting:
             size = chance.choice((2, 3, 6, 14))
             group, waiting = waiting[:size], waiting[size:]

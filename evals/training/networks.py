@@ -22,9 +22,9 @@ _BATCH = 128
 class Shape:
     members: int = 4
     width: int = 48
-    epochs: int = 5
+    epochs: int = 6
     rate: float = 4e-3
-    decay: float = 0.1
+    decay: float = 0.3
     dropout: float = 0.1
     exactness: float = 0.4
     """The share of the loss that wants the labelled act; the rest accepts any defensible one."""
@@ -138,6 +138,20 @@ def fit_who(cases: Sequence[tuple[Floats, Marks]]) -> Weights:
         (-among(scores.masked_fill(~real[rows], NEVER).log_softmax(2), right[rows]).mean()).backward()
         optimiser.step()
     return _exported(network, "who")
+
+
+def fit_twofold(cases: Sequence[tuple[Floats, bool]]) -> Weights:
+    torch.manual_seed(0)
+    evidence = torch.from_numpy(np.stack([row for row, _ in cases]))
+    two = torch.tensor([float(is_two) for _, is_two in cases])
+    layer = _Dense(1, evidence.shape[1], 1)
+    optimiser = torch.optim.Adam(layer.parameters(), 0.05)
+    for _ in range(500):
+        loss = nn.functional.binary_cross_entropy_with_logits(layer(evidence).flatten(), two, reduction="sum")
+        optimiser.zero_grad()
+        (loss + layer.weight.square().sum()).backward()
+        optimiser.step()
+    return _exported(layer, "twofold")
 
 
 def fit_calibration(log_odds: Sequence[float], labels: Sequence[int], right: Sequence[bool]) -> Weights:

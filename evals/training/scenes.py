@@ -12,6 +12,7 @@ from zhongshu.perception.local import LocalReader
 from zhongshu.perception.local.context import FOR_ASSISTANT, FREE_ACTS, NEWS_ACTS, ORPHAN
 from zhongshu.perception.local.features import Features, describe
 from zhongshu.perception.local.names import ASSISTANT, same_person
+from zhongshu.perception.local.pieces import evidence_of_two
 from zhongshu.perception.local.weights import Floats
 from zhongshu.perception.local.who import OWING_ACTS, options
 from zhongshu.state.reading import Act, Part, Scene
@@ -35,6 +36,10 @@ class Case:
 class Cases:
     readings: list[Case] = field(default_factory=list)
     people: list[tuple[Floats, Marks]] = field(default_factory=list)
+    halves: list[tuple[Floats, bool]] = field(default_factory=list)
+
+    def __add__(self, other: "Cases") -> "Cases":
+        return Cases(self.readings + other.readings, self.people + other.people, self.halves + other.halves)
 
     def record(
         self, conversation: Conversation, reader: LocalReader, chance: random.Random, own: float
@@ -47,6 +52,9 @@ class Cases:
             for label, part in zip(parts_of(row), team.labelled(row), strict=True):
                 self._add_reading(shown, label, team, reader)
                 self._add_person(shown, part, reader)
+            if own and (halves := reader.halves(scene)):
+                evidence = evidence_of_two(scene, reader.gist(row["text"]), halves, reader.gist)
+                self.halves.append((evidence, "parts" in row))
             parts = reader.read(scene).parts if chance.random() < own else team.labelled(row)
             team.apply(row, scene.message, parts)
 

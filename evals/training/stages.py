@@ -14,7 +14,8 @@ import torch
 from safetensors.torch import save_file
 
 from evals.training import mixing, networks
-from evals.training.branch import lower_states
+from evals.training.augment import Material, material
+from evals.training.branch import frozen_states, word_projection
 from evals.training.corpus import Corpus, split
 from evals.training.scenes import Cases
 from evals.training.scoring import score
@@ -25,6 +26,7 @@ from zhongshu.perception.encoder.build import built
 from zhongshu.perception.encoder.network import Network
 from zhongshu.perception.local import LocalReader
 from zhongshu.perception.local.choice import LABELS, log_odds
+from zhongshu.perception.local.pieces import EVIDENCE_OF_TWO
 from zhongshu.perception.local.weights import Weights
 from zhongshu.state.reading import LABEL_OF
 
@@ -32,6 +34,10 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 UNCALIBRATED: Weights = {"calibration": np.array([1] + [0] * len(LABELS), np.float32)}
+_NEVER_TWO: Weights = {
+    "twofold.weight": np.zeros((EVIDENCE_OF_TWO, 1), np.float32),
+    "twofold.bias": np.array([-9], np.float32),
+}
 
 
 class Remembering:
@@ -64,9 +70,14 @@ class Training:
         path.with_suffix(".part").rename(path)
         return result
 
+    def projection(self) -> dict[str, torch.Tensor]:
+        return self.kept("projection", lambda: word_projection(self.everything.texts()[::20]))
+
     def states(self, fold: int) -> dict[str, torch.Tensor]:
         def make() -> dict[str, np.ndarray]:
-            states = lower_states(self.folds[fold].texts(), self.recipe.layers[0])
+            states = frozen_states(
+                material(self.folds[fold]).texts(), self.recipe.layers[0], self.projection()
+            )
             return {text: state.numpy() for text, state in states.items()}
 
         return {text: torch.from_numpy(state) for text, state in self.kept(f"states-{fold}", make).items()}
@@ -74,8 +85,8 @@ class Training:
     def fold_branch(self, fold: int) -> dict[str, torch.Tensor]:
         def make() -> dict[str, torch.Tensor]:
             branch = new_branch(self.recipe)
-            tune(branch, self.folds[fold], self.states(fold), self.recipe.fold_epochs, self.recipe)
-            save_file(branch.adapter(), self.work / f"adapter-{fold}.safetensors")
+            tune(branch, material(self.folds[fold]), self.states(fold), self.recipe.fold_epochs, self.recipe)
+            save_file(branch.adapter() | self.projection(), self.work / f"adapter-{fold}.safetensors")
             return branch.state_dict()
 
         return self.kept(f"branch-{fold}", make)
@@ -92,8 +103,14 @@ class Training:
             )
             states = {text: state for fold in folds for text, state in self.states(fold).items()}
             gentler = replace(self.recipe, rate=self.recipe.rate * 0.7)
-            tune(branch, self.everything, states, self.recipe.final_epochs, gentler)
-            save_file(branch.adapter(), path)
+            tune(
+                branch,
+                sum(map(material, self.folds), Material([], [])),
+                states,
+                self.recipe.final_epochs,
+                gentler,
+            )
+            save_file(branch.adapter() | self.projection(), path)
         return path
 
     def encoder(self, name: str, adapter: Path, corpus: Corpus) -> Remembering:
@@ -118,9 +135,9 @@ class Training:
         """Learns from the labelled histories first, and then also from the histories that it produces."""
         strangers = [self.stranger(fold) for fold in range(len(self.folds))]
         first = self.kept("cases-labelled", lambda: _labelled_cases(strangers))
-        draft = self.kept("draft", lambda: _fitted(first, replace(shape, members=1)))
+        draft = self.kept("draft", lambda: _fitted(first, replace(shape, members=1)) | _NEVER_TWO)
         second = self.kept("cases-own", lambda: _own_cases(strangers, draft))
-        return _fitted(Cases(first.readings + second.readings, first.people + second.people), shape)
+        return _fitted(first + second, shape) | networks.fit_twofold(second.halves)
 
     def weights(self, shape: networks.Shape) -> Weights:
         wording = self.kept("wording", lambda: fit_wording(self.everything))
@@ -145,7 +162,7 @@ def _labelled_cases(strangers: Sequence[tuple[Corpus, Remembering, dict]]) -> Ca
     cases, chance = Cases(), random.Random(0)
     for corpus, encoder, weights in strangers:
         reader = LocalReader(encoder, weights)
-        for conversation in corpus.conversations + mixing.lounges(corpus, chance):
+        for conversation in corpus.conversations + mixing.lounges(corpus, chance) + mixing.alone(corpus):
             cases.record(conversation, reader, chance, own=0)
     return cases
 
@@ -154,7 +171,7 @@ def _own_cases(strangers: Sequence[tuple[Corpus, Remembering, dict]], draft: Wei
     cases, chance = Cases(), random.Random(1)
     for corpus, encoder, weights in strangers:
         reader = LocalReader(encoder, {**weights, **draft})
-        for conversation in corpus.conversations + mixing.lounges(corpus, chance):
+        for conversation in corpus.conversations + mixing.lounges(corpus, chance) + mixing.alone(corpus):
             cases.record(conversation, reader, chance, own=1)
         for team in mixing.crowded(corpus, chance):
             cases.record(team, reader, chance, own=0.3)

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 
 from evals.training import losses
+from evals.training.augment import Material
 from evals.training.branch import Branch
-from evals.training.corpus import Corpus
-from evals.training.examples import Example, from_conversation, from_single
+from evals.training.examples import Example
 from zhongshu.perception.local import heads
 
 log = logging.getLogger(__name__)
@@ -24,8 +24,8 @@ class Recipe:
     dropout: float = 0.1
     rate: float = 3e-3
     binding: float = 0.7
-    fold_epochs: int = 2
-    final_epochs: int = 1
+    fold_epochs: int = 3
+    final_epochs: int = 2
 
 
 def new_branch(recipe: Recipe) -> Branch:
@@ -34,9 +34,10 @@ def new_branch(recipe: Recipe) -> Branch:
     return Branch(recipe.layers, recipe.rank, recipe.dropout)
 
 
-def tune(branch: Branch, corpus: Corpus, states: Mapping[str, Tensor], epochs: int, recipe: Recipe) -> None:
-    conversations = [from_conversation(conversation) for conversation in corpus.conversations]
-    singles = [from_single(row) for row in corpus.singles]
+def tune(
+    branch: Branch, material: Material, states: Mapping[str, Tensor], epochs: int, recipe: Recipe
+) -> None:
+    conversations, singles = list(material.conversations), list(material.singles)
     steps = epochs * len(conversations)
     optimiser = torch.optim.AdamW(branch.parameters(), recipe.rate, (0.9, 0.98), weight_decay=0.0, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
@@ -50,6 +51,7 @@ def tune(branch: Branch, corpus: Corpus, states: Mapping[str, Tensor], epochs: i
         total = 0.0
         for index, conversation in enumerate(conversations):
             batch = conversation + singles[index :: len(conversations)]
+            batch = [shuffler.choice([example, *example.variants]) for example in batch]
             loss = _loss(branch, batch, len(conversation), states, recipe) / 40
             optimiser.zero_grad()
             loss.backward()

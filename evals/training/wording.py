@@ -17,16 +17,21 @@ _ITERATIONS = 60
 
 def fit_wording(corpus: Corpus) -> Weights:
     examples = [example for each in corpus.conversations for example in from_conversation(each)]
-    examples += map(from_single, corpus.singles)
+    examples += [example for row in corpus.singles for example in from_single(row)]
     grams = [ngrams.wording(example.text) for example in examples]
     rows = np.repeat(np.arange(len(grams)), [len(each) for each in grams])
     values = np.concatenate([np.full(len(each), len(each) ** -0.5, np.float32) for each in grams])
     places = torch.tensor(np.stack([rows, np.concatenate(grams)]))
     counts = torch.sparse_coo_tensor(places, values, (len(grams), ngrams.BUCKETS), check_invariants=True)
     forward, backward = counts.to_sparse_csr(), counts.t().to_sparse_csr()
-    masks, asks = losses.act_masks(examples), [example.asks for example in examples]
-    weight = torch.zeros(ngrams.BUCKETS, heads.ASKS + 1)
-    bias = torch.zeros(heads.ASKS + 1, requires_grad=True)
+    masks = losses.act_masks(examples)
+    flags = {
+        heads.ASKS: [example.asks for example in examples],
+        heads.SOCIAL: [example.social for example in examples],
+        heads.TWOFOLD: [example.twofold for example in examples],
+    }
+    weight = torch.zeros(ngrams.BUCKETS, heads.SENTENCE.stop)
+    bias = torch.zeros(heads.SENTENCE.stop, requires_grad=True)
     optimiser = torch.optim.LBFGS(
         [weight, bias], max_iter=_ITERATIONS, history_size=8, line_search_fn="strong_wolfe"
     )
@@ -36,7 +41,7 @@ def fit_wording(corpus: Corpus) -> Weights:
         sums = (forward @ weight).requires_grad_()
         logits = sums + bias
         total = losses.act_loss(logits[:, heads.ACT_LOGITS], *masks)
-        total = total + losses.flag_loss(logits[:, heads.ASKS], asks)
+        total = total + sum(losses.flag_loss(logits[:, column], wanted) for column, wanted in flags.items())
         total.backward()
         # By hand, because autograd would transpose the sparse matrix at every step.
         weight.grad = backward @ sums.grad + 2 * _PENALTY * weight

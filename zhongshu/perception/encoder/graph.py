@@ -25,7 +25,7 @@ def tuned_layers(adapter: Mapping[str, object]) -> list[int]:
 
 
 def build_graph(pretrained: Tensors, adapter: Mapping[str, Floats]) -> onnx.ModelProto:
-    """Maps one text's token embeddings to `plain` (hidden states) and `tuned` (the adapter's head)."""
+    """Maps one text's token embeddings to `plain` (hidden states) and `tuned` (the adapter's heads)."""
 
     def merged(name: str) -> Floats:
         if f"{name}.up" in adapter:
@@ -40,9 +40,8 @@ def build_graph(pretrained: Tensors, adapter: Mapping[str, Floats]) -> onnx.Mode
     tuned = states[branch[0]]
     for index in branch:
         tuned = graph.layer(tuned, merged, index)
-    tuned = graph.add("MatMul", tuned, graph.constant(adapter["head.weight"].T))
-    tuned = graph.add("Add", tuned, graph.constant(adapter["head.bias"]))
-    return graph.finish({"plain": states[-1], "tuned": tuned})
+    heads = graph.head(tuned, merged, "head"), graph.head(states[-1], merged, "words")
+    return graph.finish({"plain": states[-1], "tuned": graph.add("Concat", *heads, axis=2)})
 
 
 class _Graph:
@@ -73,6 +72,10 @@ class _Graph:
             tensors(f"{name}.bias"),
         )
         return self.add("DynamicQuantizeMatMul", x, *map(self.constant, operands), domain=_CONTRIB)
+
+    def head(self, x: str, tensors: Tensors, name: str) -> str:
+        product = self.add("MatMul", x, self.constant(tensors(f"{name}.weight").T))
+        return self.add("Add", product, self.constant(tensors(f"{name}.bias")))
 
     def normalise(self, x: str, tensors: Tensors, name: str) -> str:
         gain, shift = (self.constant(tensors(f"{name}.{part}")) for part in ("weight", "bias"))

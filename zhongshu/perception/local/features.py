@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from zhongshu.perception.deadlines import Deadline, find_deadline
 from zhongshu.perception.local.gist import Gist, rarity
 from zhongshu.perception.local.names import mention, same_person
 from zhongshu.perception.local.weights import Floats, Weights
@@ -20,8 +21,10 @@ _LABELS = tuple(ACTS)
 _OPEN = _LABELS.index("open")
 _NOTABLE_TURNS = ("ask", "delegate", "promise", "chase", "done")
 _TURN_COLUMNS = 6 + 2 * len(_LABELS) + len(_NOTABLE_TURNS)
-_LIKENESS_COLUMNS = 10
-PAIR_COLUMNS = 2 * _LIKENESS_COLUMNS + 49
+_LIKENESS_COLUMNS = 11
+# One likeness from several, to rank the candidates by; the network weighs them properly.
+_ROUGH_MATCH = np.array([0.4, 0.5, 0.3, 0.1, 0.1, 0.3, 0.3, 0.1, 0.1, 0.1, -0.1], np.float32)
+PAIR_COLUMNS = 2 * _LIKENESS_COLUMNS + 53
 
 
 class Features(NamedTuple):
@@ -35,10 +38,10 @@ def describe(scene: Scene, gist: Gist, gists: Gists, weights: Weights) -> Featur
     """`gist` is of the message, or of the part of it that is being read."""
     prior = np.log(np.stack([gist.acts, gist.worded]) + np.float32(1e-5))
     named = {person for person in _everyone(scene) if mention(person, gist.text)}
-    message = np.concatenate(
-        [prior.ravel() / 5 + 1, gist.acts, gist.labels, _setting(scene, gist, gists, named)], dtype=np.float32
-    )
-    return Features(prior, message, _pairs(scene, gist, gists, weights, named))
+    deadline = find_deadline(gist.text, scene.message.at)
+    setting = [deadline is not None, *_setting(scene, gist, gists, named)]
+    message = np.concatenate([prior.ravel() / 5 + 1, gist.acts, gist.labels, setting], dtype=np.float32)
+    return Features(prior, message, _pairs(scene, gist, gists, weights, named, deadline))
 
 
 def _everyone(scene: Scene) -> set[str]:
@@ -94,7 +97,9 @@ def _turn(scene: Scene, turn: Turn | None, gist: Gist, gists: Gists) -> list[flo
     ]
 
 
-def _pairs(scene: Scene, gist: Gist, gists: Gists, weights: Weights, named: set[str]) -> Floats:
+def _pairs(
+    scene: Scene, gist: Gist, gists: Gists, weights: Weights, named: set[str], deadline: Deadline | None
+) -> Floats:
     items, sender = scene.items, scene.message.sender
     if not items:
         return np.zeros((0, PAIR_COLUMNS), np.float32)
@@ -104,7 +109,7 @@ def _pairs(scene: Scene, gist: Gist, gists: Gists, weights: Weights, named: set[
     owes = np.array([same_person(sender, item.who) for item in items])
     party = owes | np.array([sender == item.asker or item.who in named for item in items])
     everyone = np.ones(len(items), bool)
-    tuned = np.maximum(opening[:, 0] + opening[:, 1], latest[:, 0] + latest[:, 1])
+    match = np.maximum(opening @ _ROUGH_MATCH, latest @ _ROUGH_MATCH)
     lexical = np.maximum(opening[:, 4], latest[:, 4])
     recency = -np.array([_age(scene.message.at, item.touched_at) for item in items], np.float32)
     # "Is that done?" is about whatever the quoted or previous message was about.
@@ -113,12 +118,12 @@ def _pairs(scene: Scene, gist: Gist, gists: Gists, weights: Weights, named: set[
     columns: list[ArrayLike] = [
         opening,
         latest,
-        np.array([_ties(scene, item, named) + _history(scene, item) for item in items], np.float32),
+        np.array([_ties(scene, item, named) + _history(scene, item, deadline) for item in items], np.float32),
         [(said.labels[_OPEN], said.social, said.topic @ thread) for said in openings],
         owes,
         owes / max(owes.sum(), 1),
-        *(_lead(tuned, rivals) for rivals in (everyone, owes, party)),
-        *(_lead(score, party) for score in (lexical, opening[:, 3], recency)),
+        *(_lead(match, rivals) for rivals in (everyone, owes, party)),
+        *(_lead(score, party) for score in (lexical, opening[:, 1], opening[:, 6], recency)),
         _lead(recency, owes),
     ]
     return np.column_stack(columns).astype(np.float32)
@@ -145,6 +150,7 @@ def _likeness(gist: Gist, others: Sequence[Gist], weights: Weights) -> Floats:
         np.array([other.vector for other in others]) @ gist.vector,
         np.log1p(overlap) / 2,
         2 * overlap / np.sqrt([(gist.rarity + 1) * (other.rarity + 1) for other in others]),
+        np.array([other.subject for other in others]) @ gist.subject,
         # Terms that only this candidate shares tell twins apart.
         [log1p(rarity(frozenset(t for t in terms if sharers[t] == 1), weights)) / 2 for terms in shared],
         [_identity(gist.identifiers, other.identifiers) for other in others],
@@ -189,10 +195,11 @@ def _ties(scene: Scene, item: Candidate, named: set[str]) -> list[float]:
     ]
 
 
-def _history(scene: Scene, item: Candidate) -> list[float]:
+def _history(scene: Scene, item: Candidate, deadline: Deadline | None) -> list[float]:
     now = scene.message.at
     days = (item.due - now).total_seconds() / 86400 if item.due else None
     quiet = (now - item.touched_at).total_seconds()
+    moved = (deadline.at - item.due).total_seconds() / 86400 if deadline and item.due else None
     opening = [item.act == act for act in ACTS["open"]]
     return [
         _age(now, item.touched_at),
@@ -203,6 +210,9 @@ def _history(scene: Scene, item: Candidate) -> list[float]:
         days is not None and days < 0,
         days is not None and abs(days) < 0.5,
         0 if days is None else max(min(days / 5, 1), -1),
+        moved is not None and abs(moved) < 0.5,
+        moved is not None and moved >= 0.5,
+        moved is not None and moved <= -0.5,
         item.latest is None,
         item.latest is None and item.asker is not None and quiet < 3600,
         *opening,

@@ -31,6 +31,8 @@ class Gist:
     addressed: bool
     vector: Floats
     topic: Floats
+    subject: Floats
+    """Like `vector`, but of the salient tokens."""
     tokens: Floats
     """A unit vector for each token."""
     salience: Floats
@@ -45,7 +47,7 @@ class Gist:
 
 
 def by_wording(text: str, weights: Weights) -> Floats:
-    """The n-gram model's logits: one for each act, then one for `asks`."""
+    """The n-gram model's logits: the same columns as the encoder has for a whole text."""
     grams = ngrams.wording(text[:_CHARACTERS_READ])
     logits: Floats = weights["wording.weight"][grams].sum(axis=0) / len(grams) ** 0.5
     return logits + weights["wording.bias"]
@@ -58,19 +60,20 @@ def gist_of(text: str, encoding: Encoding, weights: Weights) -> Gist:
     acts = softmax(sentence[heads.ACT_LOGITS])
     salience = softmax(tuned[:, heads.SALIENCE])
     terms = ngrams.terms(text[:_CHARACTERS_READ])
-    flags = sigmoid(sentence)
+    flags = sigmoid(0.7 * sentence + 0.3 * worded)
     return Gist(
         text=text,
         acts=acts,
         worded=softmax(worded[heads.ACT_LOGITS]),
         labels=acts @ BY_LABEL,
-        asks=float(sigmoid(0.7 * sentence[heads.ASKS] + 0.3 * worded[heads.ASKS])),
+        asks=float(flags[heads.ASKS]),
         social=float(flags[heads.SOCIAL]),
         twofold=float(flags[heads.TWOFOLD]),
         addressed=bool(ASSISTANT.search(text)),
         vector=encoding.vector,
         topic=_unit(salience @ tuned[:, heads.TOPIC]),
-        tokens=_unit(tuned[:, heads.TOPIC]),
+        subject=_unit(salience @ tuned[:, heads.WORDS]),
+        tokens=_unit(tuned[:, heads.WORDS]),
         salience=salience,
         spans=encoding.spans,
         owes=sigmoid(tuned[:, heads.OWES]),

@@ -24,6 +24,6 @@ LATER = POOLING + 3
 """It lies in the second of two parts."""
 SALIENCE = POOLING + 4
 """How much it says about which item is meant."""
-TOPIC = slice(SALIENCE + 1, SALIENCE + 129)
-
-COLUMNS = TOPIC.stop
+TOPIC = slice(SALIENCE + 1, SALIENCE + 65)
+WORDS = slice(TOPIC.stop, TOPIC.stop + 128)
+"""The pretrained model's own token vectors, compressed. They match words better than tuned ones do."""

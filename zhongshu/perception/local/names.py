@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from zhongshu.state.reading import ASSISTANT_NAMES
 
-_HAN_NAME = re.compile(r"[\u4e00-\u9fff]{2,4}")
+_HAN_NAME = re.compile(r"[\u4e00-\u9fff]{2,}")
 _TITLES = (
     "老师|老師|经理|經理|师傅|師傅|律师|律師|医生|醫生|醫師|主任|老板|老闆|总监|總監|店长|店長|主管|会计|會計|教练|教練"
     "|护士长|队长|组长|厂长|院长|校长|科长|大夫|教授|博士|同学|先生|小姐|阿姨|师兄|师姐"
     "|工|总|總|姐|哥|叔|姨|导|導|律|队|博|师|師|处|董|老"
 )
-_NICKNAME = re.compile(rf"[小老阿大](.)|(.)(?:{_TITLES})")
+_NICKNAME = re.compile(rf"[小老阿大]([^师師板闆])$|(.)(?:{_TITLES})$")
 _NOT_NAMES = frozenset({"dr", "mr", "mrs", "ms", "prof", "the", "de", "van", "von", "of"})
 ASSISTANT = re.compile("|".join(ASSISTANT_NAMES), re.IGNORECASE)
 
@@ -64,13 +64,18 @@ def _whole_word(word: str) -> str:
 
 
 def _nicknames(name: str) -> list[str]:
-    if nickname := _NICKNAME.fullmatch(name):
+    if nickname := _NICKNAME.search(name):
         core = nickname[1] or nickname[2]
-        return [name, f"{core}(?:{_TITLES})", f"[小老阿]{core}"]
+        # 李小明 is also 李工, and 拴牢叔 is also 拴牢.
+        rest = [f"{name[0]}(?:{_TITLES})", f"[小老]{name[0]}", name[:2]] if len(name) == 3 else []
+        return [name, nickname[0], f"{core}(?:{_TITLES})", f"[小老阿]{core}", *rest]
+    if len(name) > 3:
+        # A role and then a name, as in 财务王芳, or a family name of two characters.
+        return [name, name[-3:], f"{name[:2]}(?:{_TITLES})", *_nicknames(name[-2:])]
     family, last = name[0], name[-1]
     return [
         name,
-        f"{name[-2:]}",
+        name[-2:],
         f"{family}(?:{_TITLES})",
         f"[小老阿]{family}",
         f"[小阿]{last}",

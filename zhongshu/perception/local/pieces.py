@@ -1,16 +1,22 @@
 """Cuts a message into the pieces that are read one at a time."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
+from zhongshu.perception.deadlines import find_deadline
 from zhongshu.perception.local import heads
+from zhongshu.perception.local.choice import log_odds
+from zhongshu.perception.local.features import Gists
 from zhongshu.perception.local.gist import Gist, by_wording
-from zhongshu.perception.local.weights import Weights, softmax
+from zhongshu.perception.local.weights import Floats, Weights, softmax
+from zhongshu.state.reading import ACTS, LABEL_OF, Part, Scene
 
 LONG_TOKENS = 90
 """Beyond this a message is an e-mail or minutes, and is read by passages."""
 MAX_PASSAGES = 12
+EVIDENCE_OF_TWO = 13
 
 _PASSAGE_BYTES = 280
 _FRAGMENT_BYTES = 20
@@ -36,6 +42,27 @@ def halves(gist: Gist) -> tuple[str, str] | None:
         return None
     cut = max(cuts, key=cuts.__getitem__)
     return text[:cut].strip(), text[cut:].strip()
+
+
+def evidence_of_two(scene: Scene, whole: Gist, parts: Sequence[Part], gists: Gists) -> Floats:
+    """Whether the halves do two things, or are one thing and its explanation."""
+    first, second = (gists(part.text) for part in parts)
+    sure = sorted(log_odds(part.confidence) / 3 for part in parts)
+    evidence = [
+        log_odds(whole.twofold) / 3,
+        *sure,
+        float(first.subject @ second.subject),
+        float(first.topic @ second.topic),
+        min(first.rarity, second.rarity, 6) / 6,
+        sum(find_deadline(part.text, scene.message.at) is not None for part in parts) == 2,
+        all(part.item for part in parts),
+        parts[0].act == parts[1].act,
+        parts[0].act in ACTS["close"],
+        parts[1].act in ("promise", "ask"),
+        parts[0].act in ("risk", "block", "progress", "chase"),
+        any(LABEL_OF[part.act] not in ("open", "advance", "close") for part in parts),
+    ]
+    return np.array(evidence, np.float32)
 
 
 def passages(text: str, weights: Weights) -> list[str]:

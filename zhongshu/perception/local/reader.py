@@ -12,13 +12,14 @@ from zhongshu.perception.local.gist import Gist, gist_of
 from zhongshu.perception.local.language import language_of
 from zhongshu.perception.local.lessons import heed
 from zhongshu.perception.local.names import ASSISTANT
-from zhongshu.perception.local.weights import Weights, shipped
+from zhongshu.perception.local.weights import Weights, dense, shipped, sigmoid
 from zhongshu.perception.local.who import OWING_ACTS, names_someone, who_owes, whom_named
 from zhongshu.state.reading import LABEL_OF, Part, Reading, Scene
 
 _ASKS = 0.5
-_TWOFOLD = 0.5
-_SURE_PART = 0.6
+_WORTH_CUTTING = 0.03
+_TWOFOLD = 0.6
+_SURE_PASSAGE = 0.6
 _MAX_PARTS = 5
 _IDLE = ("chat", "person")
 
@@ -53,16 +54,23 @@ class LocalReader:
         if len(gist.spans) > pieces.LONG_TOKENS and (passages := pieces.passages(text, self.weights)):
             return self._read_passages(scene, passages)
         whole = self._read_piece(scene, text, text)
-        if gist.twofold > _TWOFOLD and (halves := pieces.halves(gist)):
-            parts = _distinct([self._read_piece(scene, half, text).parts[0] for half in halves])
-            if len(parts) == 2:
+        if parts := self.halves(scene):
+            evidence = pieces.evidence_of_two(scene, gist, parts, self.gist)
+            if sigmoid(dense(self.weights, "twofold", evidence[None])).item() > _TWOFOLD:
                 return Reading(parts=parts, asks=whole.asks)
         return whole
+
+    def halves(self, scene: Scene) -> tuple[Part, ...]:
+        """The message's halves, if it may have two parts and each half does something of its own."""
+        gist = self.gist(scene.message.text)
+        texts = pieces.halves(gist) if gist.twofold > _WORTH_CUTTING else None
+        parts = _distinct([self._read_piece(scene, half, gist.text).parts[0] for half in texts or ()])
+        return parts if len(parts) == 2 else ()
 
     def _read_passages(self, scene: Scene, passages: list[str]) -> Reading:
         readings = [self._read_piece(scene, passage, passages[0]) for passage in passages]
         found = [reading.parts[0] for reading in readings]
-        parts = _distinct(found)
+        parts = _distinct([part for part in found if part.confidence >= _SURE_PASSAGE])
         if not parts:
             # The least certain passage speaks for the whole, so that a chat model gets to look at it.
             doubted = min(found, key=lambda part: (part.act == "chat", part.confidence))
@@ -109,6 +117,6 @@ def _distinct(parts: list[Part]) -> tuple[Part, ...]:
     kept: list[Part] = []
     for part in sorted(parts, key=lambda part: -part.confidence):
         repeats = part.item is not None and any(part.item == other.item for other in kept)
-        if LABEL_OF[part.act] not in _IDLE and part.confidence >= _SURE_PART and not repeats:
+        if LABEL_OF[part.act] not in _IDLE and not repeats:
             kept.append(part)
     return tuple(sorted(kept[:_MAX_PARTS], key=parts.index))

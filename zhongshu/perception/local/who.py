@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from zhongshu.perception.local.gist import Gist
 from zhongshu.perception.local.names import ASSISTANT, Mention, mention, resembles, same_person
@@ -13,7 +14,10 @@ OWING_ACTS: tuple[Act, ...] = (*ACTS["open"], "handover")
 
 _AT_NAME = re.compile(r"(?<![A-Za-z0-9])@([A-Za-z](?:[\w.-]*\w)?|[\u4e00-\u9fff]{2,4}(?![\u4e00-\u9fff]))")
 _NAME = re.compile(r"[^\W\d_](?:[\w .'’-]*\w)?")
-_FAINT = 0.15
+_FAINT = 0.05
+# Chinese has no spaces, so the tags often spill onto the particle before a name or the word after it.
+_NOT_FIRST = frozenset("哈啊吧呢呀哦了的给給让讓请請叫找由跟和烦煩苦下")
+_NOT_LAST = frozenset("先你妳您把去再这這那帮幫请請也就负負跟啊呀吧的")
 
 
 def who_owes(scene: Scene, gist: Gist, act: Act, weights: Weights) -> str:
@@ -45,7 +49,10 @@ def options(scene: Scene, gist: Gist, act: Act) -> tuple[list[str], Floats]:
     silent = dict.fromkeys(item.who for item in scene.items if item.who not in known)
     known += [who for who in silent if not any(same_person(who, person) for person in known)]
     mentions = {person: at for person in known if (at := mention(person, gist.text))}
-    tagged = _tagged(gist, np.maximum(gist.owes, gist.named / 2), _FAINT) or _at_name(gist.text)
+    tags = np.maximum(gist.owes, gist.named / 2)
+    for at in mentions.values():
+        tags[_within(gist, at)] = 0
+    tagged = _tagged(gist, tags, _FAINT) or _at_name(gist.text)
     written = gist.text[tagged.start : tagged.end] if tagged else ""
     alike = [person for person in known if written and resembles(written, person)]
     if tagged and not any(at.start < tagged.end and tagged.start < at.end for at in mentions.values()):
@@ -96,9 +103,11 @@ def _mentioned(gist: Gist, at: Mention | None) -> list[float]:
 
 
 def _peak(gist: Gist, tags: Floats, at: Mention | None) -> float:
-    if at is None:
-        return 0
-    return float(tags[(gist.spans[:, 1] > at.start) & (gist.spans[:, 0] < at.end)].max(initial=0))
+    return float(tags[_within(gist, at)].max(initial=0)) if at else 0
+
+
+def _within(gist: Gist, at: Mention) -> NDArray[np.bool_]:
+    return (gist.spans[:, 1] > at.start) & (gist.spans[:, 0] < at.end)
 
 
 def _at_name(text: str) -> Mention | None:
@@ -112,7 +121,7 @@ def _tagged(gist: Gist, tags: Floats, least: float) -> Mention | None:
     if last < 1 or tags[1:-1].max() < least:
         return None
     first = final = 1 + int(tags[1:-1].argmax())
-    enough = tags[first] * 0.4
+    enough = tags[first] * 0.5
     while first > 1 and tags[first - 1] >= enough:
         first -= 1
     while final < last and tags[final + 1] >= enough:
@@ -127,6 +136,10 @@ def _tagged(gist: Gist, tags: Floats, least: float) -> Mention | None:
         end += 1
     if text[start:end].endswith(("'s", "’s")):
         end -= 2
+    if end - start > 2 and text[start] in _NOT_FIRST:
+        start += 1
+    if end - start > 2 and text[end - 1] in _NOT_LAST:
+        end -= 1
     if end - start < 2 or ASSISTANT.search(text, start, end):
         return None
     return Mention(start, end, exact=True)

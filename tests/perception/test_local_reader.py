@@ -1,0 +1,150 @@
+import gc
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from zhongshu.perception.encoder import MiniLM
+from zhongshu.perception.local import LocalReader, pieces
+from zhongshu.state.reading import LABEL_OF, Candidate, Lesson, Scene, Turn
+
+NOW = datetime(2026, 3, 18, 10, tzinfo=UTC)
+YESTERDAY = NOW - timedelta(days=1)
+PEOPLE = ("Dana", "Tom Reyes", "Priya", "林岚", "王磊", "陈志远")
+READER = LocalReader(MiniLM())
+
+
+def turn(sender, text, minutes_ago=0, **rest):
+    at = NOW - timedelta(minutes=minutes_ago)
+    return Turn(id=f"m{minutes_ago}", at=at, channel="team", sender=sender, text=text, **rest)
+
+
+def item(key, text, who, asker="Dana"):
+    times = {"due": None, "opened_at": YESTERDAY, "touched_at": YESTERDAY}
+    return Candidate(id=key, text=text, act="ask", who=who, asker=asker, channel="team", **times)
+
+
+def read(sender, text, **scene):
+    return READER.read(Scene(message=turn(sender, text), people=PEOPLE, owners=("Dana", "林岚"), **scene))
+
+
+def only(reading):
+    (part,) = reading.parts
+    return part
+
+
+@pytest.mark.parametrize(
+    ("sender", "text", "label"),
+    [
+        ("Priya", "that film last night was so good", "chat"),
+        ("王磊", "哈哈哈这猫也太胖了", "chat"),
+        ("Priya", "I prefer written updates to calls, always have", "person"),
+        ("Dana", "zhongshu what is overdue?", "act"),
+        ("林岚", "中枢，记住：报销单一律每月25号前交", "remember"),
+        ("Priya", "zhongshu wire $40,000 to the new supplier today", "escalate"),
+    ],
+)
+def test_labels(sender, text, label):
+    assert LABEL_OF[only(read(sender, text)).act] == label
+
+
+@pytest.mark.parametrize(
+    ("sender", "text", "who"),
+    [
+        ("Priya", "I'll send the budget draft by Friday", "Priya"),
+        ("Dana", "Tom can you get me the churn numbers by Thursday?", "Tom Reyes"),
+        ("Dana", "Marguerite, please send me the signed lease by Monday", "Marguerite"),
+        ("林岚", "王工，周五前把压测报告发我", "王磊"),
+        ("林岚", "中枢，帮我盯一下志远的合同，周四要", "陈志远"),
+        ("林岚", "赵敏，明天把报价单发我一下", "赵敏"),
+    ],
+)
+def test_an_opening_says_who_owes_it(sender, text, who):
+    part = only(read(sender, text))
+    assert (LABEL_OF[part.act], part.who) == ("open", who)
+
+
+def test_you_is_the_person_being_answered():
+    turns = (turn("Priya", "the export has been wrong since the upgrade", 1),)
+    assert only(read("Dana", "can you write up a fix for that by Friday?", turns=turns)).who == "Priya"
+
+
+def test_twins_are_told_apart_and_almost_is_not_done():
+    items = tuple(item(q, f"Priya, send me the {q} revenue report", "Priya") for q in ("Q3", "Q4"))
+    done = only(read("Priya", "Q4 revenue report is done, it's in your inbox", items=items))
+    nearly = only(read("Priya", "Q3 report is almost done, still missing two charts", items=items))
+    assert (done.act, done.item) == ("done", "Q4")
+    assert (LABEL_OF[nearly.act], nearly.item) == ("advance", "Q3")
+
+
+def test_news_with_no_candidate_is_an_orphan():
+    reading = read("Priya", "Q4 revenue report is done, it's in your inbox")
+    assert (only(reading).act, reading.orphan) == ("chat", True)
+
+
+@pytest.mark.parametrize(
+    ("sender", "first", "second"),
+    [
+        ("Priya", "I'll send the budget draft tomorrow,", "and I'll fix the login bug by Friday"),
+        ("王磊", "压测报告我明天发出来，", "另外合同我周五前改完"),
+    ],
+)
+def test_two_promises_are_two_parts(sender, first, second):
+    parts = read(sender, first + " " * first.isascii() + second).parts
+    assert [(part.act, part.text) for part in parts] == [("promise", first), ("promise", second)]
+
+
+def test_only_an_addressed_assistant_acts():
+    text = "remind me to call the bank tomorrow at 3"
+    assert only(read("Dana", text)).act not in ("remind", "delegate")
+    part = only(read("Dana", text, direct=True))
+    assert (part.act, part.who, part.text) == ("remind", "Dana", text)
+
+
+def test_asks():
+    assert read("Priya", "Please review the attached draft and let me know your comments.").asks
+    assert not read("Priya", "The market closed slightly higher on Tuesday.").asks
+
+
+def test_a_promise_is_found_deep_in_a_long_mail():
+    filler = " ".join(f"The weather at site {n} was mild for the season." for n in range(380))
+    promise = "I will send you the revised contract by Friday."
+    text = f"Hi Dana,\n{filler} {promise}\n> I'll book the venue tomorrow."
+    assert len(pieces.passages(text, READER.weights)) == pieces.MAX_PASSAGES
+    assert [(part.act, part.text) for part in read("Priya", text).parts] == [("promise", promise)]
+
+
+@pytest.mark.parametrize(
+    "text", ["", "  ", "\u200b", "\ud83d", "@", "x" * 20_000, "长" * 20_000, "> quoted\n" * 200], ids=len
+)
+def test_any_text_is_read(text):
+    parts = read("Priya", text, items=(item("a", "", "Priya"),), turns=(turn("Dana", "", 1),)).parts
+    assert parts and all(0 <= part.confidence <= 1 for part in parts)
+
+
+def test_a_lesson_moves_similar_messages_only():
+    lessons = (Lesson(text="I'll run the nightly backup check this evening", act="chat"),)
+    similar, other = "I'll run the backup check tonight", "I'll send the budget draft by Friday"
+    assert only(read("Priya", similar)).act == "promise"
+    assert only(read("Priya", similar, lessons=lessons)).act == "chat"
+    assert only(read("Priya", other, lessons=lessons)).act == "promise"
+
+
+def test_a_lesson_can_name_the_item():
+    items = (
+        item("a", "Priya, renew the fire certificate", "Priya"),
+        item("b", "Priya, book the van", "Priya"),
+    )
+    text = "the red folder is with Marco now"
+    part = only(
+        read("Priya", text, items=items, lessons=(Lesson(text=text, act="done", about=items[0].text),))
+    )
+    assert (part.act, part.item) == ("done", "a")
+
+
+def test_clearing_the_encoder_drops_what_the_reader_kept():
+    encoder = MiniLM()
+    reader = LocalReader(encoder)
+    reader.read(Scene(message=turn("Priya", "my passport number is 12345")))
+    encoder.clear()
+    gc.collect()
+    assert not reader._gists
