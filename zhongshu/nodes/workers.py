@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from zhongshu.nodes import action, attention, concern, erasure, ledger, memory, person, plans, team
+from zhongshu.nodes import action, attention, concern, erasure, ledger, memory, parking, person, plans, team
 from zhongshu.nodes.env import Check, Duties, Env, Job
 from zhongshu.policy.audience import may_see
 from zhongshu.state.actions import Approval
@@ -16,7 +16,7 @@ WORKERS = {
     "memory": memory.DUTIES | erasure.DUTIES,
     "ledger": ledger.DUTIES,
     "person": person.DUTIES,
-    "action": action.DUTIES | team.DUTIES | attention.DUTIES,
+    "action": action.DUTIES | team.DUTIES | parking.DUTIES | attention.DUTIES,
 }
 CHECKS: list[Check] = [check for duties in WORKERS.values() for check in duties.checks]
 """In the order above: the owner's attention is rationed last, once every card is known."""

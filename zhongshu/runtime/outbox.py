@@ -59,10 +59,10 @@ class Round:
     def report(self, kind: str, fact_id: str, order: Order) -> Iterator[Verdict]:
         """Judge a Fact of our own. Its id is fixed, so of two workers only one gets a verdict."""
         accept = partial(intake.accept_order, self.engine.env, self.tenant, kind, order, fact_id=fact_id)
-        verdict = self.engine.judge(
+        verdict = self.engine.attempt(
             self.tenant, partial(accept, principal=intake.SYSTEM, replayed_at=self.replayed_at)
         )
-        if verdict.kind == "verdict":
+        if verdict and verdict.kind == "verdict":
             yield verdict
 
 

@@ -13,6 +13,7 @@ from zhongshu.runtime.api.ledger import LedgerArea
 from zhongshu.runtime.api.memory import MemoryArea
 from zhongshu.runtime.api.opinions import OpinionsArea
 from zhongshu.runtime.api.ownership import OwnershipArea
+from zhongshu.runtime.api.parking import ParkingArea
 from zhongshu.runtime.api.people import PeopleArea
 from zhongshu.runtime.api.plans import PlansArea
 from zhongshu.runtime.api.provenance import ProvenanceArea
@@ -46,6 +47,7 @@ class Zhongshu(
     LedgerArea,
     PlansArea,
     OwnershipArea,
+    ParkingArea,
     TokensArea,
     TenancyArea,
 ):
