@@ -32,7 +32,10 @@ _SIBLINGS = (
     .where(where(facts), facts.c.id.between(sa.bindparam("_first"), sa.bindparam("_last")))
     .order_by(facts.c.seq)
 )
-_WAITING = sa.select(pending.c.tenant, pending.c.fact).where(pending.c.failures < PARKED_AFTER)
+_WAITS = pending.c.failures < PARKED_AFTER
+_WAITING = sa.select(pending.c.tenant, pending.c.fact).where(_WAITS).order_by(pending.c.seq)
+_WAITING_HERE = _WAITING.where(where(pending))
+_TENANTS = sa.select(pending.c.tenant).where(_WAITS).group_by("tenant").order_by(sa.func.min(pending.c.seq))
 _PARKED = sa.select(pending).where(where(pending), pending.c.failures >= PARKED_AFTER).order_by(pending.c.seq)
 
 
@@ -90,8 +93,13 @@ def scan(tx: Tx, *, newest_first: bool = False, after: str | None = None) -> Ite
 
 def unjudged(tx: Tx, *, every_tenant: bool = False) -> list[tuple[str, str]]:
     """(tenant, id) of each Fact that waits for a verdict and is not parked, oldest first."""
-    statement = _WAITING if every_tenant else _WAITING.where(where(pending))
-    return [(row.tenant, row.fact) for row in tx.run(statement.order_by(pending.c.seq))]
+    statement = _WAITING if every_tenant else _WAITING_HERE
+    return [(row.tenant, row.fact) for row in tx.run(statement)]
+
+
+def tenants_waiting(tx: Tx) -> list[str]:
+    """Those with such a Fact, longest waiting first."""
+    return list(tx.run(_TENANTS).scalars())
 
 
 def parked(tx: Tx) -> dict[str, Failed]:

@@ -13,7 +13,7 @@ from zhongshu.runtime.engine import Engine
 from zhongshu.runtime.outbox import Round, drain
 from zhongshu.runtime.purge import purge
 from zhongshu.state.actions import Action
-from zhongshu.state.facts import Fact, Order
+from zhongshu.state.facts import Fact, Order, StoredFact
 from zhongshu.state.verdicts import Verdict
 
 Event = Verdict | Action
@@ -35,8 +35,7 @@ def tidy(engine: Engine, *, threads_too: bool = True) -> None:
 
 def tenants_with_work(engine: Engine) -> list[str]:
     with engine.env.store.read("") as tx:
-        unjudged = (tenant for tenant, _ in facts.unjudged(tx, every_tenant=True))
-        return list(dict.fromkeys([*unjudged, *timers.tenants_due(tx, engine.env.clock())]))
+        return list(dict.fromkeys([*facts.tenants_waiting(tx), *timers.tenants_due(tx, engine.env.clock())]))
 
 
 def work(engine: Engine, tenant: str, *, timers_too: Callable[[], bool] = lambda: True) -> Iterator[Event]:
@@ -48,6 +47,15 @@ def work(engine: Engine, tenant: str, *, timers_too: Callable[[], bool] = lambda
         stored = [fact_id for _, fact_id in facts.unjudged(tx)]
     later = (fire(round_), drain(round_)) if caught_up else ()
     yield from with_actions(round_, _judged(round_, stored), *later)
+
+
+def judge_before(engine: Engine, fact: StoredFact) -> StoredFact:
+    """Judge the Facts stored before this one, so that a delivery is not read before its promise."""
+    with engine.env.store.read(fact.tenant) as tx:
+        stored = [fact_id for _, fact_id in facts.unjudged(tx)]
+    if fact.id in stored:
+        list(_judged(Round(engine, fact.tenant), stored[: stored.index(fact.id)]))
+    return fact
 
 
 def _judged(round_: Round, fact_ids: Iterable[str]) -> Iterator[Verdict]:

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cache
@@ -52,7 +51,6 @@ class Engine:
         self.tools: dict[str, HostTool] = {}
         self._model, self._reader = model, reader
         self._loading = threading.RLock()
-        self._locks: dict[str, threading.RLock] = defaultdict(threading.RLock)
         self.stirred = threading.Event()
         """Set when there is new work, so that a Pump need not wait for its next poll."""
         self._threads: Threads | None = None
@@ -113,11 +111,11 @@ class Engine:
 
     def judge(self, tenant: str, store: Callable[[], StoredFact], given: Perception | None = None) -> Verdict:
         """Store a Fact and judge it. A tenant's Facts take turns, so each sees what the last one did."""
-        with self._locks[tenant]:
+        with self.env.store.turn(tenant):
             return self.judge_stored(tenant, store().id, given)
 
     def judge_stored(self, tenant: str, fact_id: str, given: Perception | None = None) -> Verdict:
-        with self._locks[tenant]:
+        with self.env.store.turn(tenant):
             try:
                 return self.threads.run(tenant, fact_id, given)
             except (StorageError, EncoderError):

@@ -24,7 +24,10 @@ class Settings(BaseSettings):
         env_ignore_empty=True,
     )
 
-    db: str = Field(default_factory=lambda: str(platformdirs.user_data_path("zhongshu") / "zhongshu.db"))
+    db: str = Field(
+        default_factory=lambda: str(platformdirs.user_data_path("zhongshu") / "zhongshu.db"),
+        repr=False,  # a URL may hold a password
+    )
     owner: str = ""
     tenant: Name = "default"
     tz: str | None = None

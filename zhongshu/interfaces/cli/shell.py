@@ -23,7 +23,7 @@ T = TypeVar("T")
 Viewer = Annotated[str | None, typer.Option(help="Show only what this person may see. Default: the owner.")]
 AsOf = Annotated[str | None, typer.Option(help="As it stood on a past day, or at a past time.")]
 _SETTINGS = {
-    "db": "The database: a SQLite path.",
+    "db": "The database: a SQLite path or a postgresql:// URL.",
     "owner": "The names that the owner goes by, comma-separated.",
     "tenant": "The team whose data this is.",
     "tz": "The zone of times that carry none.",

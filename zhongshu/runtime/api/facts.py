@@ -4,7 +4,6 @@ import asyncio
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from zhongshu.memory_store import facts, verdicts
@@ -43,7 +42,9 @@ class FactsArea(Area):
 
     def _ingest(self, fact: Fact, given: Perception | None) -> Verdict:
         tenant = stamping.tenant_of(fact, self.env.principal, self.env.tenant)
-        verdict = self.engine.judge(tenant, partial(intake.accept, self.env, fact), given)
+        verdict = self.engine.judge(
+            tenant, lambda: clockwork.judge_before(self.engine, intake.accept(self.env, fact)), given
+        )
         if not verdict.actions:
             return verdict
         self._flush(tenant)

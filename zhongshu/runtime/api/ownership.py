@@ -12,7 +12,7 @@ from zhongshu.runtime.api.base import Area
 from zhongshu.runtime.purge import purge
 from zhongshu.state.errors import InputError, NotFoundError, RefusedError
 from zhongshu.state.facts import Order, StoredFact
-from zhongshu.state.ownership import Erasure, Fate, Trace, Transfer
+from zhongshu.state.ownership import OUT_OF_REACH, Erasure, Fate, Trace, Transfer
 from zhongshu.state.records import Record
 
 _Thing = StoredFact | Record
@@ -81,10 +81,11 @@ class OwnershipArea(Area):
             )
 
         traces = tuple(trace(thing, fate) for thing, fate in found)
+        beyond = (*OUT_OF_REACH, *self.env.store.backend.out_of_reach)
         if preview:
-            return Erasure(traces=traces)
+            return Erasure(traces=traces, out_of_reach=beyond)
         self._order(order.verb, order.subject, **order.args)
-        return Erasure(traces=traces, done=True, purged=purge(self.engine))
+        return Erasure(traces=traces, done=True, purged=purge(self.engine), out_of_reach=beyond)
 
     def export(
         self, target: str | Path | IO[bytes], *, markdown: bool = False, all_tenants: bool = False
@@ -111,7 +112,7 @@ class OwnershipArea(Area):
         return imported
 
     def backup(self, target: str | Path) -> Path:
-        """Copy the whole database, while it is in use. The copy opens as it is, with `db=`."""
+        """Copy the whole database, while it is in use. The copy is a SQLite file; `db=` opens it."""
         self._only_owner("back up")
         if self.env.principal.tenant:
             raise RefusedError("a backup holds every tenant, and this caller is bound to one; use export")
