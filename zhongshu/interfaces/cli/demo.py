@@ -1,12 +1,17 @@
 """The demo: a packaged week, told on one screen."""
 
+import sys
 import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from zhongshu.interfaces.cli.shell import Shell, command
+from zhongshu.interfaces.cli.shell import Shell, command, warn
+from zhongshu.interfaces.extras import needing
 
 if TYPE_CHECKING:
     from zhongshu.runtime.zhongshu import Zhongshu
@@ -15,19 +20,58 @@ app = typer.Typer()
 
 
 @command(app, panel="Start here")
-def demo(shell: Shell) -> None:
+def demo(
+    shell: Shell,
+    serve: Annotated[bool, typer.Option("--serve", help="Open the console on it, until Ctrl-C.")] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="For --serve. Default: any free port.")] = 0,
+) -> None:
     """Replay a week of one team's chat in a scratch database, and show what came of it."""
+    from zhongshu.interfaces import demo_week
+
+    if serve:
+        return _serve(shell, port)
+    with _scratch(shell) as zs:
+        for event in demo_week.play(zs):
+            if shell.as_json:
+                shell.line(event.as_line())
+        if not shell.as_json:
+            _tell(shell, zs)
+    return None
+
+
+def _serve(shell: Shell, port: int) -> None:
+    with needing("server"):
+        from zhongshu.interfaces.http import serving
+
+    from zhongshu.interfaces import demo_week
+    from zhongshu.interfaces.demo_week.furnishing import furnish
+
+    def announce(url: str, generated: str | None) -> None:
+        if shell.as_json:
+            return shell.line({"url": url, "token": generated})
+        serving.print_link(url, generated)
+        if generated and sys.stdout.isatty():
+            threading.Thread(
+                target=typer.launch, args=[f"{url}/login?token={generated}"], daemon=True
+            ).start()
+        return None
+
+    warn("replaying the demo week; nothing is kept, and nothing is sent anywhere")
+    with _scratch(shell) as zs:
+        list(demo_week.play(zs))
+        furnish(zs)
+        serving.serve(zs, port=port, announce=announce, connected=False)
+
+
+@contextmanager
+def _scratch(shell: Shell) -> "Iterator[Zhongshu]":
     from zhongshu.interfaces import demo_week
 
     with (
         tempfile.TemporaryDirectory() as folder,
         demo_week.opened(Path(folder), shell.settings["encoder"]) as zs,
     ):
-        for event in demo_week.play(zs):
-            if shell.as_json:
-                shell.line(event.as_line())
-        if not shell.as_json:
-            _tell(shell, zs)
+        yield zs
 
 
 def _tell(shell: Shell, zs: "Zhongshu") -> None:

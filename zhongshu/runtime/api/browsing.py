@@ -1,12 +1,14 @@
 """Reads for a screen: a page of records, an item's story, a corner of the provenance graph."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from zhongshu.memory_store import browsing, context, entries, facts, grounds, journal, links
 from zhongshu.memory_store.records import R, Tx
 from zhongshu.runtime.api.base import Viewer
 from zhongshu.runtime.api.facts import FactsArea
+from zhongshu.state.actions import Approval
 from zhongshu.state.browsing import Episode, LinkMap, Window
 from zhongshu.state.facts import StoredFact, chat_fact
 from zhongshu.state.items import Item
@@ -34,12 +36,16 @@ class BrowsingArea(FactsArea):
         with self._read() as tx:
             return browsing.window(tx, cls, sees, order, offset, limit, equal)
 
-    def facts_named(self, ids: Iterable[str], *, viewer: Viewer = None) -> dict[str, StoredFact]:
-        """Those that are still stored, and that the viewer may see."""
-        sees = self._sees(viewer)
+    def sources_of(self, cards: Sequence[Approval]) -> dict[str, StoredFact]:
+        """The message behind each card, by the card's id. For one that a timer raised, it is its subject's."""
+        sees, found = self._sees(None), {}
         with self._read() as tx:
-            found = [facts.get(tx, fact_id) for fact_id in dict.fromkeys(ids)]
-        return {fact.id: fact for fact in found if fact and sees(fact.audience)}
+            for card in cards:
+                about = (tx.any_record(one) for one in (card.item, card.subject) if one)
+                said = (facts.get(tx, record.source) for record in chain([card], about) if record)
+                if fact := next((f for f in said if f and not f.order and sees(f.audience)), None):
+                    found[card.id] = fact
+        return found
 
     def story(self, item: str) -> Window[Episode]:
         """The messages, timers and orders that touched an item, oldest first: the first, and the latest."""
@@ -61,7 +67,10 @@ class BrowsingArea(FactsArea):
         return self._episodes(ids)
 
     def _episodes(self, ids: Sequence[str]) -> list[Episode]:
-        return [Episode(fact=fact, verdict=self.verdict(fact.id)) for fact in self.facts_named(ids).values()]
+        sees = self._sees(None)
+        with self._read() as tx:
+            found = [facts.get(tx, fact_id) for fact_id in ids]
+        return [Episode(fact=f, verdict=self.verdict(f.id)) for f in found if f and sees(f.audience)]
 
     def link_map(
         self, ids: Sequence[str], *, depth: int = 3, messages: bool = True, viewer: Viewer = None
