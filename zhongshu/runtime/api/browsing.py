@@ -37,7 +37,7 @@ class BrowsingArea(FactsArea):
             return browsing.window(tx, cls, sees, order, offset, limit, equal)
 
     def sources_of(self, cards: Sequence[Approval]) -> dict[str, StoredFact]:
-        """The message behind each card, by the card's id. For one that a timer raised, it is its subject's."""
+        """The message behind each card, by the card's id. If a timer raised it, its subject's."""
         sees, found = self._sees(None), {}
         with self._read() as tx:
             for card in cards:
