@@ -1,4 +1,4 @@
-"""python -m evals score | month"""
+"""python -m evals score | month | requests"""
 
 import json
 import pkgutil
@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from evals import requests
 from evals.scoring import marking, month, report
 from zhongshu import Zhongshu
 
@@ -20,11 +21,13 @@ Model = Annotated[str, typer.Option(help="A chat model at OPENAI_BASE_URL.")]
 
 
 @contextmanager
-def scratch(owner: str = "林岚,Dana", model: str = "", reader: str | None = None) -> Iterator[Zhongshu]:
+def scratch(
+    owner: str = "林岚,Dana", model: str = "", reader: str | None = None, now: str | None = None
+) -> Iterator[Zhongshu]:
     made = pkgutil.resolve_name(reader)() if reader else None
     with (
         tempfile.TemporaryDirectory() as folder,
-        Zhongshu(f"{folder}/z.db", owner, tz="UTC", model=model, reader=made) as zs,
+        Zhongshu(f"{folder}/z.db", owner, tz="UTC", now=now, model=model, reader=made) as zs,
     ):
         yield zs
 
@@ -71,6 +74,13 @@ def busy_month(
     rows = month.build(marking.load([HELD_OUT]), next(HELD_OUT.glob("*chatter*.jsonl")))
     with scratch(model=model) as zs:
         typer.echo(json.dumps(month.play(zs, rows, correcting=correct), indent=1))
+
+
+@app.command("requests")
+def several_tools(model: Model = "") -> None:
+    """Ask thirty requests that each need several tools."""
+    with scratch(model=model, now=requests.CASES["now"]) as zs:
+        typer.echo(json.dumps(requests.score(zs), indent=1, ensure_ascii=False))
 
 
 if __name__ == "__main__":

@@ -21,8 +21,7 @@ START, WEEKS, A_DAY = date(2026, 7, 6), 4, 800
 ZONE = timezone(timedelta(hours=8))
 OWNERS = {"zh": "林岚", "en": "Dana"}
 _NAMES = {
-    "zh": "卫子航 孟晓棠 霍东来 岑雨薇 樊立群 乔安琪 柳文博 毕思源 "
-    "申若楠 尚志坚 翟一帆 甘露露 边海涛 车慧敏",
+    "zh": "卫子航 孟晓棠 霍东来 岑雨薇 樊立群 乔安琪 柳文博 毕思源 申若楠 尚志坚 翟一帆 甘露露 边海涛 车慧敏",
     "en": "Abel Bronwyn Cyrus Delia Emeka Farah Gideon Hana Idris Jolene Kofi Leona Mateo Noor Otis",
 }
 CAST = {language: names.split() for language, names in _NAMES.items()}

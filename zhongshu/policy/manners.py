@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import partial
 
-from zhongshu.policy import wording
+from zhongshu.policy import topics, wording
 from zhongshu.policy.hours import after_quiet_hours
 from zhongshu.policy.text import clip
-from zhongshu.policy.topics import topic
 from zhongshu.policy.wished_times import DAYS
 from zhongshu.state.actions import Action
 from zhongshu.state.base import zone_named
@@ -90,7 +89,7 @@ class Manners:
                 continue
             new = render(item.model_copy(update={"language": language}))
             if is_chaser(action, item) and self.wants("length", "brief"):
-                new = say(language, f"brief_{action.type}", goal=clip(topic(item), 60).rstrip("。."))
+                new = say(language, f"brief_{action.type}", goal=clip(topics.topic(item), 60).rstrip("。."))
             if is_chaser(action, item) and self.wants("reminders", "disputed"):
                 new = say(language, "unsure", text=new)
             return old, new, language
