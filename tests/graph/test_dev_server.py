@@ -14,7 +14,9 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
-def client(tmp_path):
+def client(tmp_path, monkeypatch):
+    """As in a fresh clone: no .env, no owner and no database."""
+    monkeypatch.delenv("ZHONGSHU_DB")
     shutil.copy(ROOT / "langgraph.json", tmp_path)
     port = free_port()
     command = [
@@ -28,16 +30,17 @@ def client(tmp_path):
     offline = {
         "LANGGRAPH_CLI_NO_ANALYTICS": "1",
         "LANGGRAPH_NO_VERSION_CHECK": "true",
-        "ZHONGSHU_OWNER": "Dana",
     }
     with running(command, f"http://127.0.0.1:{port}/ok", tmp_path / "dev.log", env=os.environ | offline):
         yield get_sync_client(url=f"http://127.0.0.1:{port}")
 
 
-def test_it_draws_chats_interrupts_and_resumes(client, team):
+def test_it_draws_chats_interrupts_and_resumes(client, make_team, tmp_path):
+    team = make_team(db=tmp_path / ".langgraph_api/studio.db")
     (assistant,) = client.assistants.search(graph_id="zhongshu")
     schemas = client.assistants.get_schemas(assistant["assistant_id"])
     assert set(schemas["input_schema"]["properties"]) == {"fact", "messages"}
+    assert schemas["input_schema"]["$defs"]["Fact"]["properties"]["sender"]["description"]
     assert "messages" in schemas["state_schema"]["properties"]
     edges = client.assistants.get_graph("zhongshu")["edges"]
     assert ("supervisor", "confirm") in {(edge["source"], edge["target"]) for edge in edges}
@@ -51,3 +54,12 @@ def test_it_draws_chats_interrupts_and_resumes(client, team):
     result = client.runs.wait(thread, "zhongshu", command={"resume": {"decisions": [{"type": "approve"}]}})
     assert result["messages"][-1]["type"] == "ai"
     assert [entry.conclusion for entry in team.zs.entries()] == ["we ship on Tuesdays"]
+
+    idle = {"fact": {}, "messages": [{"role": "user", "content": " "}]}
+    assert (
+        "nothing here to follow up"
+        in client.runs.wait(thread, "zhongshu", input=idle)["messages"][-1]["content"]
+    )
+    (example,) = schemas["input_schema"]["properties"]["fact"]["examples"]
+    result = client.runs.wait(thread, "zhongshu", input={"fact": example})
+    assert result["verdict"]["outcomes"][0]["who"] == "Sam"

@@ -17,7 +17,7 @@ def new_input(env: Env, state: State) -> State:
     fresh = takewhile(lambda m: m.type == "human" and m.id != heard, reversed(state.get("messages", [])))
     unheard = list(fresh)[::-1]
     given = [_fact_of(env, message) for message in unheard]
-    if state.get("fact") is not None:
+    if state.get("fact"):  # a form that was left blank sends {} or ""
         given.append(parse_fact(state["fact"]))
     if not given:
         if not (state.get("queue") or state.get("judged")):

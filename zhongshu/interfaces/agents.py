@@ -1,11 +1,21 @@
-"""What an agent may send and is told back, the same over HTTP and MCP."""
+"""What an agent may send and is told back, the same over HTTP, MCP and LangChain."""
 
 from pydantic import Field
 
+from zhongshu.runtime.api.tokens import check_own_name
 from zhongshu.runtime.zhongshu import Zhongshu
-from zhongshu.state.base import Model
-from zhongshu.state.errors import RefusedError
-from zhongshu.state.facts import Fact
+from zhongshu.state.base import Audience, Model
+from zhongshu.state.errors import InputError, RefusedError
+from zhongshu.state.facts import Fact, Principal
+
+
+def as_agent(zs: Zhongshu, name: str, audience: Audience = None) -> Zhongshu:
+    """An owner's view, lowered to an agent's."""
+    name = name.strip()
+    if not 0 < len(name) <= 200:
+        raise InputError("an agent's name takes 1 to 200 characters")
+    check_own_name(zs.tenant, name)
+    return zs.acting_as(Principal(role="agent", name=name, audience=audience))
 
 
 class Proposed(Model):

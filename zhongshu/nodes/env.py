@@ -39,6 +39,8 @@ class Env:
     tools: Mapping[str, HostTool] = field(default_factory=dict)
     flush: Callable[[str], None] | None = None
     """Delivers a tenant's due actions, for a run that a host drives."""
+    always_reply: bool = False
+    """In a chat that a host drives, a turn that needs no answer is told what became of it."""
     asking: AskingPolicy | None = None
     """A host's own policy, in place of the one that the tenant's settings name."""
 

@@ -2,8 +2,10 @@
 
 from langchain_core.messages import AIMessage, AnyMessage
 
-from zhongshu.memory_store import verdicts, workspace
+from zhongshu.memory_store import facts, verdicts, workspace
 from zhongshu.nodes.env import Env
+from zhongshu.policy.receipts import receipt
+from zhongshu.policy.text import conversation_language
 from zhongshu.state.graph import State
 
 
@@ -24,9 +26,12 @@ def finish(env: Env, state: State) -> State:
 
 def _replies(env: Env, tenant: str, fact_id: str) -> list[AnyMessage]:
     with env.store.read(tenant) as tx:
-        verdict = verdicts.get(tx, fact_id)
+        fact, verdict = facts.get(tx, fact_id), verdicts.get(tx, fact_id)
     actions = verdict.actions if verdict else ()
     # The action's id makes the message the same one however often this runs.
     said = [(a.id, a.text) for a in actions if a.type == "reply"]
     said += [(a.id, f"{a.to}: {a.result}") for a in actions if a.type == "tool" and a.status == "sent"]
+    if env.always_reply and fact and verdict and not said:
+        language = next((card.language for card in verdict.cards), None) or conversation_language(fact.text)
+        said = [(f"receipt:{fact_id}", receipt(language, verdict, is_answer=fact.kind == "answer"))]
     return [AIMessage(text, id=action_id, name="zhongshu") for action_id, text in said]

@@ -47,7 +47,7 @@ def accept_order(
         fact_id = fact_id or f"{kind}:{uuid.uuid4().hex[:16]}"
         stored = stamping.internal_fact(tenant, fact_id, kind, order, at, principal or env.principal)
         subject = tx.any_record(order.subject) or facts.get(tx, order.subject)
-        audience = subject.audience if subject else order.args.get("audience")
+        audience = (subject.audience if subject else order.args.get("audience")) or stored.audience
         about = {"audience": audience and tuple(audience), "replayed": replayed_at is not None}
         stored = stored.model_copy(update=about)
         facts.append(tx, stored)

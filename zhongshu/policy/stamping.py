@@ -32,7 +32,8 @@ def stamp(fact: Fact, principal: Principal, tenant: Tenant, zone: tzinfo, *, liv
     if fact.id and fact.id.startswith(INTERNAL_IDS):
         raise InputError(f"ids that start as {fact.id!r} does are reserved for Zhongshu's own Facts")
     at = local_time(fact.at, zone)
-    audience = fact.audience and tuple(dict.fromkeys((*fact.audience, fact.sender)))
+    readers = principal.audience or fact.audience
+    audience = readers and tuple(dict.fromkeys((*readers, fact.sender)))
     stamped = {
         "id": fact.id or derived_id(fact, at),
         "tenant": tenant.name,
@@ -64,6 +65,8 @@ def internal_fact(
         sender={"owner": tenant.owners[0], "system": "zhongshu"}.get(principal.role, principal.name),
         text=f"{order.verb} {order.subject}".strip(),
         data=order.model_dump(mode="json"),
+        # To propose something is to show it to the owner.
+        audience=principal.audience and tuple(dict.fromkeys((*principal.audience, tenant.owners[0]))),
         principal=f"{principal.role}:{principal.name}",
         authority=principal.role,
         live=True,

@@ -126,7 +126,7 @@ class Engine:
 
     def attempt(self, tenant: str, store: Callable[[], StoredFact]) -> Verdict | None:
         """Like `judge`, for a loop that must go on: None if the Fact is parked."""
-        with self._locks[tenant]:
+        with self.env.store.turn(tenant):
             fact = store()
             # Its timer stays due, so a parked Fact of our own is offered again at every poll.
             if fact.authority == "system" and self._is_parked(tenant, fact.id):

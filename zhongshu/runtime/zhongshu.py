@@ -1,13 +1,15 @@
 """The Zhongshu object, which every interface is a thin layer over."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from zhongshu.runtime.api.agenda import AgendaArea
 from zhongshu.runtime.api.attention import AttentionArea
+from zhongshu.runtime.api.briefing import BriefingArea
 from zhongshu.runtime.api.browsing import BrowsingArea
+from zhongshu.runtime.api.hosting import HostingArea
 from zhongshu.runtime.api.inbox import InboxArea
 from zhongshu.runtime.api.ledger import LedgerArea
 from zhongshu.runtime.api.memory import MemoryArea
@@ -23,18 +25,18 @@ from zhongshu.runtime.api.tenancy import TenancyArea
 from zhongshu.runtime.api.tokens import TokensArea
 from zhongshu.runtime.engine import Engine
 from zhongshu.runtime.settings import Settings
-from zhongshu.state.actions import Risk
-from zhongshu.state.errors import InputError
+from zhongshu.runtime.twins import twin
 from zhongshu.state.gaps import AskingPolicy
-from zhongshu.state.ports import Budget, Clock, HostTool, Reader, Sender
+from zhongshu.state.ports import Budget, Clock, Reader, Sender
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
-    from langchain_core.tools import BaseTool
 
 
 class Zhongshu(
     TeamArea,
+    HostingArea,
+    BriefingArea,
     AgendaArea,
     BrowsingArea,
     InboxArea,
@@ -93,17 +95,7 @@ class Zhongshu(
             asking=asking,
         )
         self.env = self.engine.env
-
-    def register_tool(self, tool: "BaseTool | Callable[..., Any]", *, risk: Risk = "high") -> None:
-        """Offer the chat model a tool. Unless it is low-risk, each call waits for the owner."""
-        from langchain_core.tools import BaseTool, StructuredTool
-
-        from zhongshu.nodes.tools import BUILT_IN
-
-        made = tool if isinstance(tool, BaseTool) else StructuredTool.from_function(tool)
-        if made.name in BUILT_IN:
-            raise InputError(f"{made.name!r} is the name of a built-in tool")
-        self.engine.tools[made.name] = HostTool(made, "low" if risk == "low" else "high")
+        self._sources = {}
 
     def close(self) -> None:
         self.engine.close()
@@ -113,3 +105,29 @@ class Zhongshu(
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    aingest = twin(HostingArea.ingest)
+    asubmit = twin(HostingArea.submit)
+    asay = twin(HostingArea.say)
+    aperceive = twin(HostingArea.perceive)
+    areceive = twin(HostingArea.receive)
+    atick = twin(HostingArea.tick)
+    aagenda = twin(AgendaArea.agenda)
+    abrief = twin(BriefingArea.brief)
+    ainbox = twin(InboxArea.inbox)
+    aapprove = twin(InboxArea.approve)
+    areject = twin(InboxArea.reject)
+    aanswer = twin(InboxArea.answer)
+    aremember = twin(MemoryArea.remember)
+    apropose_memory = twin(MemoryArea.propose_memory)
+    arecall = twin(SearchArea.recall)
+    asearch = twin(SearchArea.search)
+    apropose_decision = twin(LedgerArea.propose_decision)
+    abinding = twin(LedgerArea.binding)
+    aclose = twin(close)

@@ -35,6 +35,8 @@ class Principal(Model):
     name: str = "local"
     tenant: str | None = None
     """The only tenant that it may touch; None for the local user."""
+    audience: Audience = None
+    """Whom an agent talks with in private. It sees what they all may, and writes as privately."""
 
 
 class Fact(Model):
@@ -42,18 +44,18 @@ class Fact(Model):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    at: datetime
-    sender: Name = "unknown"
-    text: str = Field(default="", max_length=MAX_TEXT)
-    id: Name | None = None
-    tenant: Name | None = None
-    kind: Name = "message"
-    channel: Name = "general"
-    sender_id: Name | None = None
-    reply_to: Name | None = None
-    audience: Audience = Field(default=None, max_length=10_000)
+    at: datetime = Field(description="When it was said. Words such as Friday are read from this time.")
+    sender: Name = Field(default="unknown", description="Who said it. A message needs one.")
+    text: str = Field(default="", max_length=MAX_TEXT, description="What was said.")
+    id: Name | None = Field(default=None, description="The same id twice changes nothing. Optional.")
+    tenant: Name | None = Field(default=None, description="The team, if there are several.")
+    kind: Name = Field(default="message", description="`message`, or the kind of a tool's event.")
+    channel: Name = Field(default="general", description="Where it was said.")
+    sender_id: Name | None = Field(default=None, description="The sender's id on their chat platform.")
+    reply_to: Name | None = Field(default=None, description="The id of the Fact that it answers.")
+    audience: Audience = Field(default=None, max_length=10_000, description="Who may see it; by default all.")
     direct: bool = Field(default=False, description="Said to the assistant, so its name may be left out.")
-    data: dict[str, JsonValue] = Field(default_factory=dict)
+    data: dict[str, JsonValue] = Field(default_factory=dict, description="An event's `status` and `refs`.")
 
     @model_validator(mode="before")
     @classmethod

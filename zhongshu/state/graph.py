@@ -7,9 +7,11 @@ from typing import Annotated, Any
 from langchain_core.messages import AnyMessage
 from langgraph.channels import UntrackedValue
 from langgraph.graph.message import add_messages
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from zhongshu.state.cases import Binding, Case, Plan, Ruling
+from zhongshu.state.facts import Fact
 from zhongshu.state.signals import Perception
 
 Ref = list[str]
@@ -50,8 +52,15 @@ class Gathered(UntrackedValue[Any]):
         return bool(values)
 
 
+_EXAMPLE = {"at": "2027-03-17T10:05:00+08:00", "sender": "Sam", "text": "I'll send you the report by Friday"}
+
+
 class Input(TypedDict, total=False):
-    fact: dict[str, Any] | None
+    """Give `messages` to chat as the owner, or a `fact` that someone else said or a tool reported."""
+
+    fact: Annotated[
+        Fact | None, Field(description="A message or an event. Leave it empty to chat.", examples=[_EXAMPLE])
+    ]
     messages: Annotated[list[AnyMessage], add_messages]
 
 

@@ -39,6 +39,8 @@ class Entry(Record):
     expiry_asked: datetime | None = None
     """The `expires_at` that the owner has been asked about."""
     related: tuple[str, ...] = ()
+    address: tuple[str, ...] = ()
+    """The namespace and key that a host filed it under, if one did."""
     superseded_by: str | None = None
     confirmed_at: datetime | None = None
     contested: bool = False

@@ -7,7 +7,6 @@ from zhongshu.nodes.env import Env, Job
 from zhongshu.policy import statements
 from zhongshu.policy.audience import may_see
 from zhongshu.state.base import Audience
-from zhongshu.state.facts import StoredFact
 from zhongshu.state.ledger import STANDING, Decision
 from zhongshu.state.records import Link
 
@@ -34,18 +33,18 @@ def claims(job: Job, text: str) -> bool:
     return bool(likened(job, text, job.case.fact.audience))
 
 
-def bearing_on(env: Env, tx: Tx, fact: StoredFact) -> list[Decision]:
+def bearing_on(env: Env, tx: Tx, text: str, viewers: Audience) -> list[Decision]:
     """The binding decisions that a chat model should know before it acts on a request."""
     if ledger.is_empty(tx):
         return []
     from zhongshu.policy.relevance import RELEVANT
 
-    near = indexing.nearest(env, tx, Decision.KIND, fact.text, IN_A_PROMPT)
+    near = indexing.nearest(env, tx, Decision.KIND, text, IN_A_PROMPT)
     found = tx.find(Decision, id=tuple(match.id for match in near if match.relevance >= RELEVANT))
     # A decision is never read without its amendments, nor an amendment without it.
     roots = tuple(decision.amends or decision.id for decision in found)
     whole = tx.find(Decision, id=roots) + tx.find(Decision, amends=roots)
-    return [d for d in whole if d.binds and may_see(env.tenant_in(tx), fact.audience, d.audience)]
+    return [d for d in whole if d.binds and may_see(env.tenant_in(tx), viewers, d.audience)]
 
 
 def contradicted(job: Job, text: str, audience: Audience) -> list[Decision]:

@@ -5,6 +5,7 @@ from zhongshu.nodes.memory import (
     answers,
     departures,
     disputes,
+    filing,
     listening,
     metabolism,
     offers,
@@ -17,7 +18,7 @@ __all__ = ["DUTIES", "claims"]
 
 DUTIES = Duties(
     proposals.RULINGS,
-    proposals.ORDERS | answers.ORDERS | orders.ORDERS | metabolism.ORDERS | departures.ORDERS,
-    open_to_all=frozenset(proposals.ORDERS),
+    proposals.ORDERS | answers.ORDERS | orders.ORDERS | metabolism.ORDERS | departures.ORDERS | filing.ORDERS,
+    open_to_all=frozenset({*proposals.ORDERS, "memory.file"}),
     checks=(listening.listen, offers.offer, departures.set_scan, disputes.reconcile, metabolism.set_sweep),
 )

@@ -28,7 +28,7 @@ class Answered(NamedTuple):
 
 
 def proposal(job: Job, order: Order) -> Plan:
-    card, choice, edits, plan = _answered(job, order, "reference", "both")
+    card, choice, edits, plan = answered(job, order, "reference", "both")
     if choice == "no":
         return plan
     entry = _entry_from(job, card, edits | ({"trust": "reference"} if choice == "reference" else {}))
@@ -57,7 +57,7 @@ def _entry_from(job: Job, card: Approval, edits: dict[str, Any]) -> Entry:
 
 
 def dispute(job: Job, order: Order) -> Plan:
-    card, choice, edits, plan = _answered(job, order, "both")
+    card, choice, edits, plan = answered(job, order, "both")
     if edits:
         raise RefusedError(f"{card.id} takes yes or no; to change either entry, edit the entry")
     if choice == "yes":
@@ -67,7 +67,7 @@ def dispute(job: Job, order: Order) -> Plan:
 
 
 def review(job: Job, order: Order) -> Plan:
-    card, choice, edits, plan = _answered(job, order, "archive")
+    card, choice, edits, plan = answered(job, order, "archive")
     entry = job.tx.need(Entry, card.subject or "")
     if choice == "yes":
         return plan + orders.revise(job, entry, edits, f"{entry.id} still holds")
@@ -76,7 +76,7 @@ def review(job: Job, order: Order) -> Plan:
     return plan + orders.archived(job, entry) if ends else plan
 
 
-def _answered(job: Job, order: Order, *choices: Choice) -> Answered:
+def answered(job: Job, order: Order, *choices: Choice) -> Answered:
     """A response is one of the card's choices, or new words on its subject."""
     card, given, plan = cards.settle(job, order)
     text = (given.text or "").strip()

@@ -39,6 +39,8 @@ def store(job: Job, plan: Plan, entry: Entry, said_at: datetime, *, settled: str
     tenant = job.case.tenant
     planned = {record.id for record in plan.records} | {settled}
     found = [k for k in kin.entries_like(job, entry.conclusion) if k.record.id not in planned]
+    # Two keys of a host's store may well differ in one value.
+    found = [k for k in found if not (entry.address and k.record.address)]
     for held in kin.those(found, "conflict")[:DISPUTES]:
         match standing.settle(held, entry, said_at):
             case "replace":

@@ -1,6 +1,5 @@
 """The agenda, and what the owner can do to an item."""
 
-import asyncio
 from contextlib import suppress
 from datetime import datetime
 from itertools import islice
@@ -43,9 +42,6 @@ class AgendaArea(Area):
                 concern_refs=tuple(entry for entry in entries if entry.kind == "concern"),
                 recent_decisions=tuple(islice(recent, RECENT)),
             )
-
-    async def aagenda(self, *, viewer: Viewer = None) -> Agenda:
-        return await asyncio.to_thread(self.agenda, viewer=viewer)
 
     def items(self, *, viewer: Viewer = None, closed_too: bool = False) -> list[Item]:
         return self._list(Item, viewer) if closed_too else self._list(Item, viewer, state=OPEN_STATES)

@@ -41,10 +41,10 @@ class Area:
             yield tx
 
     def _viewers(self, viewer: Viewer) -> Audience:
-        """Only the owner may look as someone else. Agents and sources see what the whole tenant sees."""
+        """Only the owner may look as someone else. An agent sees what its audience sees, by default all."""
         principal = self.env.principal
         if principal.role != "owner":
-            return (principal.name,) if principal.role == "member" else None
+            return (principal.name,) if principal.role == "member" else principal.audience
         names = [viewer] if isinstance(viewer, str) else viewer or self.tenant.owners[:1]
         return tuple(names) or None
 

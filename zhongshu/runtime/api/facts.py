@@ -1,6 +1,5 @@
 """Facts in, verdicts out."""
 
-import asyncio
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -30,9 +29,6 @@ class FactsArea(Area):
     def ingest(self, fact: FactLike) -> Verdict:
         """Store a Fact, judge it, and deliver what may go out now. No timer fires."""
         return self._ingest(parse_fact(fact), None)
-
-    async def aingest(self, fact: FactLike) -> Verdict:
-        return await asyncio.to_thread(self.ingest, fact)
 
     def submit(self, fact: FactLike) -> StoredFact:
         """Store a Fact and return at once. A server, a worker or the next `tick` judges it."""
@@ -67,14 +63,11 @@ class FactsArea(Area):
         """Fire the timers that are due, and deliver. Call it every minute or so."""
         return list(clockwork.tick(self.engine, self.env.principal.tenant))
 
-    async def atick(self) -> list[clockwork.Event]:
-        return await asyncio.to_thread(self.tick)
-
-    def graph(self, checkpointer: "Checkpointer" = None) -> "Graph":
+    def graph(self, checkpointer: "Checkpointer" = None, *, always_reply: bool = False) -> "Graph":
         """The compiled graph. Its input is `{"fact": {...}}` or `{"messages": [...]}`."""
         from zhongshu.graph.wiring import build
 
-        return build(replace(self.env, flush=self._flush), checkpointer)
+        return build(replace(self.env, flush=self._flush, always_reply=always_reply), checkpointer)
 
     def facts(
         self, *, viewer: Viewer = None, newest_first: bool = False, after: str | None = None
@@ -107,9 +100,6 @@ class FactsArea(Area):
         """Read a Fact in its context, and write nothing."""
         case = self._case(fact)
         return self.env.perceiver().perceive(case, may_spend=self.env.may_spend(case.tenant))
-
-    async def aperceive(self, fact: FactLike) -> Perception:
-        return await asyncio.to_thread(self.perceive, fact)
 
     def evaluate_fact(self, fact: str | FactLike) -> Verdict:
         """The verdict on a Fact, or on the stored Fact with that id. It is judged if it has not been."""

@@ -6,16 +6,17 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from zhongshu.memory_store import entries, facts, journal
+from zhongshu.memory_store.records import class_of
 from zhongshu.runtime.api.base import Area, Viewer
 from zhongshu.state.actions import Answer, Approval
 from zhongshu.state.base import Audience, explain
-from zhongshu.state.errors import InputError
+from zhongshu.state.errors import InputError, RefusedError
 from zhongshu.state.facts import MAX_TEXT, StoredFact
 from zhongshu.state.memory import Entry, EntryFields, EntryState
 
 
 class MemoryArea(Area):
-    def remember(self, text: str, **fields: Any) -> Entry:
+    def remember(self, /, text: str, **fields: Any) -> Entry:
         """Store an entry. The owner's call is its confirmation. `fields` are those of EntryFields.
 
         If it contradicts a confirmed entry, both stand, `contested`, and a card asks which is right.
@@ -27,6 +28,18 @@ class MemoryArea(Area):
     def propose_memory(self, text: str, *, audience: Audience = None) -> Approval:
         """Ask the owner to confirm something. Anyone may; the card's `state` says whether it waits."""
         return self._written(Approval, self._order("memory.propose", text=_words(text), audience=audience))
+
+    def propose_filing(self, entry_id: str, address: tuple[str, ...], text: str) -> Approval:
+        """Propose the words under a host's key. `entry_id` is that key's entry, now or to be."""
+        if class_of(entry_id) is not Entry:
+            raise InputError(f"{entry_id!r} is not the id of an entry")
+        with self._read() as tx:
+            held = tx.get(Entry, entry_id)
+        if held and not self._sees(None)(held.audience):
+            raise RefusedError(f"{entry_id} is not this caller's to change")
+        return self._written(
+            Approval, self._order("memory.file", entry_id, text=_words(text), address=address)
+        )
 
     def keep_as_reference(self, card: str) -> Entry:
         """Store a proposal without vouching for it: it ranks lower, and replaces nothing confirmed."""

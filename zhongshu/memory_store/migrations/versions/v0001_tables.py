@@ -177,6 +177,7 @@ def upgrade() -> None:
         sa.Column("expires_at", sa.DateTime(), nullable=True),
         sa.Column("expiry_asked", sa.DateTime(), nullable=True),
         sa.Column("related", sa.JSON(), nullable=False),
+        sa.Column("address", sa.JSON(), nullable=False),
         sa.Column("superseded_by", TEXT, nullable=True),
         sa.Column("confirmed_at", sa.DateTime(), nullable=True),
         sa.Column("contested", sa.Boolean(), nullable=False),

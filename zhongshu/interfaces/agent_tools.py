@@ -1,4 +1,4 @@
-"""The tools. A docstring here is what the agent reads. None of them approves, answers or erases."""
+"""An agent's tools. A docstring here is what the agent reads. None of them approves, answers or erases."""
 
 from datetime import datetime
 from typing import Annotated, Any

@@ -1,0 +1,153 @@
+"""Middleware for `create_agent`: each turn becomes a Fact, and the model is told what bears on it."""
+
+import logging
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import takewhile
+from typing import Any, Literal
+
+from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse
+from langchain_core.messages import AnyMessage
+from langgraph.config import get_config
+from langgraph.runtime import Runtime
+
+from zhongshu.interfaces.agents import as_agent
+from zhongshu.interfaces.langchain.users import User, name_of
+from zhongshu.policy import briefing
+from zhongshu.runtime.pump import cause_of
+from zhongshu.runtime.twins import twin
+from zhongshu.runtime.zhongshu import Zhongshu
+from zhongshu.state.base import digest
+from zhongshu.state.errors import InputError, NotFoundError
+from zhongshu.state.facts import MAX_TEXT, chat_fact
+from zhongshu.state.reading import ASSISTANT_NAMES
+
+log = logging.getLogger("zhongshu")
+_UNAVAILABLE = {"warning": "The team's record could not be read. Do not take silence for absence."}
+_UNRECORDED = {"warning": "This turn was not recorded. Promise no reminder or follow-up."}
+
+
+class ZhongshuMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
+    """`user` is who is talking, by default the owner. The talk is private to them.
+
+    With a `channel`, the whole tenant may see the talk, and the model is told only what all may see.
+    A failure is raised; with `on_error="warn"` it is logged, the model is told, and the agent goes on.
+    """
+
+    def __init__(
+        self,
+        zs: Zhongshu,
+        *,
+        user: User | None = None,
+        channel: str | None = None,
+        tokens: int = briefing.DEFAULT_TOKENS,
+        on_error: Literal["raise", "warn"] = "raise",
+    ) -> None:
+        if on_error not in ("raise", "warn"):
+            raise InputError(f"on_error is raise or warn, not {on_error!r}")
+        if user is None and not zs.tenant.owners:
+            raise InputError("no owner is set: give Zhongshu an owner=")
+        self._zs, self._channel, self._tokens, self._on_error = zs, channel, tokens, on_error
+        self._user = zs.tenant.owners[0] if user is None else user
+
+    def before_agent(self, state: AgentState[Any], runtime: Runtime[Any]) -> None:
+        user = name_of(self._user, runtime.context)
+        with self._guarded("record the turn"):
+            for message in _latest(state["messages"]):
+                self._record(user, message)
+
+    def after_agent(self, state: AgentState[Any], runtime: Runtime[Any]) -> None:
+        user, last = name_of(self._user, runtime.context), state["messages"][-1]
+        if last.type == "ai":
+            with self._guarded("record the answer"):
+                self._record(user, last)
+
+    def wrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
+    ) -> ModelResponse[Any]:
+        return handler(self._briefed(request))
+
+    async def awrap_model_call(
+        self,
+        request: ModelRequest[Any],
+        handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
+    ) -> ModelResponse[Any]:
+        return await handler(await self._abriefed(request))
+
+    def _record(self, user: str, message: AnyMessage) -> None:
+        if not message.text.strip():
+            return
+        fact = chat_fact(self._zs.now(), user, message.text[:MAX_TEXT], _fact_id(user, message))
+        changes: dict[str, Any] = {"channel": self._channel, "audience": None} if self._channel else {}
+        if message.type == "ai":
+            # Nothing is ever read from, or learnt from, a Fact under the assistant's name.
+            changes |= {"sender": ASSISTANT_NAMES[0], "direct": False}
+        self._zs.ingest(dict(fact) | changes)
+
+    def _briefed(self, request: ModelRequest[Any]) -> ModelRequest[Any]:
+        """The notes join a copy of the user's message: they get no system authority, and no checkpoint."""
+        user, messages = name_of(self._user, request.runtime.context), request.messages
+        asked = [n for n, message in enumerate(messages) if message.type == "human"]
+        if not asked:
+            return request
+        last = messages[asked[-1]]
+        turn = _latest(messages[: asked[-1] + 1])
+        brief = briefing.fitted([[_UNAVAILABLE]], self._tokens)
+        with self._guarded("read the record"):
+            view = as_agent(self._zs, ASSISTANT_NAMES[0], None if self._channel else (user,))
+            brief = view.brief(
+                "\n".join(message.text for message in turn),
+                tokens=self._tokens,
+                notes=list(_done(view, user, request.state["messages"])),
+                count_use=last is messages[-1],
+            )
+        if not brief:
+            return request
+        content = (
+            f"{brief}\n\n{last.content}"
+            if isinstance(last.content, str)
+            else [{"type": "text", "text": brief}, *last.content]
+        )
+        told = last.model_copy(update={"content": content})
+        return request.override(messages=[told if message is last else message for message in messages])
+
+    abefore_agent = twin(before_agent)
+    aafter_agent = twin(after_agent)
+    _abriefed = twin(_briefed)
+
+    @contextmanager
+    def _guarded(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if self._on_error == "raise":
+                raise
+            log.error("could not %s: %s", what, cause_of(error))
+
+
+def _latest(messages: Sequence[AnyMessage]) -> list[AnyMessage]:
+    """What the user has said since the agent last spoke."""
+    return list(takewhile(lambda message: message.type == "human", reversed(messages)))[::-1]
+
+
+def _fact_id(user: str, message: AnyMessage) -> str:
+    """The same on a retry. A host's own message ids may repeat from one thread to the next."""
+    thread = get_config().get("configurable", {}).get("thread_id")
+    return f"chat:{digest(thread, user, message.id, length=16)}"
+
+
+def _done(zs: Zhongshu, user: str, messages: Sequence[AnyMessage]) -> Iterator[briefing.Note]:
+    """What Zhongshu did about the user's last words, so that the agent promises no more than that."""
+    said = next((message for message in reversed(messages) if message.type == "human"), None)
+    if said is None or not said.text.strip():
+        return
+    try:
+        verdict = zs.verdict(_fact_id(user, said))
+    except NotFoundError:
+        yield _UNRECORDED
+        return
+    replies = [action for action in verdict.actions if action.type == "reply"]
+    acted = len(replies) < len(verdict.actions) or any(one.item or one.record for one in verdict.outcomes)
+    # With no model of its own, its answer to a mere question is no better than the other notes.
+    if acted or zs.env.model():
+        yield from ({"zhongshu_answered": reply.text} for reply in replies)

@@ -1,0 +1,59 @@
+"""The context for another model's turn."""
+
+from collections.abc import Sequence
+
+from zhongshu.nodes import recall
+from zhongshu.policy import briefing, focus, likeness
+from zhongshu.runtime.api.base import Area, Viewer
+from zhongshu.state.errors import InputError
+from zhongshu.state.facts import MAX_TEXT
+from zhongshu.state.items import OPEN_STATES, AgendaEntry, Item
+
+EACH_KIND = 8
+WEIGHED = 16
+"""How many items are embedded: that many by their words, and that many by priority."""
+
+
+class BriefingArea(Area):
+    def brief(
+        self,
+        text: str,
+        *,
+        viewer: Viewer = None,
+        tokens: int = briefing.DEFAULT_TOKENS,
+        notes: Sequence[briefing.Note] = (),
+        count_use: bool = True,
+    ) -> str:
+        """The decisions, entries and open items that bear on a text, for a prompt. Empty if none does.
+
+        `notes` are the caller's own, and share the budget.
+        """
+        from zhongshu.nodes.ledger.reading import bearing_on
+
+        if tokens < 0:
+            raise InputError(f"a budget of tokens cannot be negative (got {tokens})")
+        text, viewers = text[:MAX_TEXT].encode(errors="replace").decode().strip(), self._viewers(viewer)
+        if not (text and tokens):
+            return briefing.fitted([notes], tokens)
+        with self._read() as tx:
+            decisions = briefing.of_decisions(bearing_on(self.env, tx, text, viewers))
+            entries = recall.entries(self.env, tx, viewers, text, EACH_KIND, count_use=count_use)
+        items = [briefing.of_item(item) for item in self._items_near(text, viewer)]
+        return briefing.fitted([notes, decisions, [briefing.of_entry(e) for e in entries], items], tokens)
+
+    def _items_near(self, text: str, viewer: Viewer) -> list[AgendaEntry]:
+        from zhongshu.perception.nearness import nearness
+        from zhongshu.policy.relevance import RELEVANT
+
+        held = {
+            e.item: e for e in focus.in_focus_order(self._list(Item, viewer, state=OPEN_STATES), self.now())
+        }
+        worded = likeness.closest(text, {key: f"{e.who} {e.goal}" for key, e in held.items()}, WEIGHED)
+        weighed = [held[key] for key in dict.fromkeys([*worded, *list(held)[:WEIGHED]])]
+        if not weighed:
+            return []
+        cosines = nearness(self.env.encoder(), [item.goal for item in weighed], [text])
+        ranked = sorted(zip(cosines, weighed, strict=True), key=lambda pair: -pair[0])
+        near = [item.item for cosine, item in ranked if cosine >= RELEVANT or briefing.mentions(text, item)]
+        pressing = held if briefing.asks_for_agenda(text) else ()
+        return [held[key] for key in dict.fromkeys([*near, *pressing])][:EACH_KIND]

@@ -1,0 +1,120 @@
+"""What a host app registers from outside the core: its actions and its event sources."""
+
+import asyncio
+import inspect
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, get_args
+
+from zhongshu.runtime import clockwork
+from zhongshu.runtime.api.facts import FactLike, FactsArea
+from zhongshu.runtime.api.tenancy import TenancyArea
+from zhongshu.runtime.api.tokens import check_own_name
+from zhongshu.runtime.pump import cause_of
+from zhongshu.state.actions import Risk
+from zhongshu.state.errors import InputError, NotFoundError
+from zhongshu.state.facts import Fact, Principal, parse_fact
+from zhongshu.state.ports import HostTool
+from zhongshu.state.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from langchain_core.tools import BaseTool
+
+Translate = Callable[[Any], FactLike | Iterable[FactLike] | None]
+log = logging.getLogger("zhongshu")
+
+
+@dataclass(frozen=True)
+class EventSource:
+    translate: Translate
+    poll: Callable[[], Iterable[Any]] | None
+
+
+class HostingArea(FactsArea, TenancyArea):
+    _sources: dict[tuple[str, str], EventSource]
+    """By tenant and name. Every view shares it."""
+
+    def register_tool(self, tool: "BaseTool | Callable[..., Any]", *, risk: Risk = "high") -> None:
+        """Offer the chat model a tool, sync or async. A high-risk one waits for the owner at each call."""
+        from zhongshu.nodes.tools import BUILT_IN
+
+        self._only_owner("register a tool")
+        if risk not in get_args(Risk):
+            raise InputError(f"a tool's risk is low or high, not {risk!r}")
+        made = _blocking_tool(tool)
+        if made.name in BUILT_IN:
+            raise InputError(f"{made.name!r} is the name of a built-in tool")
+        self.engine.tools[made.name] = HostTool(made, risk)
+
+    def register_source(
+        self, name: str, translate: Translate, *, poll: Callable[[], Iterable[Any]] | None = None
+    ) -> None:
+        """`translate` turns one of the source's payloads into a Fact, several or None.
+
+        `poll` gives the payloads that are new, and is called by each `tick` before any timer fires.
+        """
+        self._only_owner("register a source")
+        if not 0 < len(name.strip()) <= 200:
+            raise InputError("a source's name takes 1 to 200 characters")
+        check_own_name(self.tenant, name)
+        self._sources[self.env.tenant, name] = EventSource(translate, poll)
+
+    def receive(self, source: str, payload: Any) -> list[Verdict]:
+        """Judge what a registered source sent. Its Facts carry no authority, whoever they name as sender."""
+        if (held := self._sources.get((self.env.tenant, source))) is None:
+            raise NotFoundError(
+                f"no source called {source!r} is registered in the tenant {self.env.tenant!r}"
+            )
+        made = held.translate(payload)
+        given = [made] if isinstance(made, Fact | Mapping) else made or ()
+        defaults = {"at": self.now(), "sender": source, "kind": source}
+        checked = [parse_fact(one if isinstance(one, Fact) else {**defaults, **one}) for one in given]
+        view = self.acting_as(Principal(role="source", name=source))
+        return [view.ingest(fact) for fact in checked]
+
+    def tick(self) -> list[clockwork.Event]:
+        """Poll the sources, fire the timers that are due, and deliver. Call it every minute or so."""
+        heard: list[clockwork.Event] = []
+        for (tenant, name), source in list(self._sources.items()):
+            if (
+                source.poll
+                and self.env.principal.role == "owner"
+                and self.env.principal.tenant in (None, tenant)
+            ):
+                heard += self.for_tenant(tenant)._polled(name, source.poll)
+        return heard + super().tick()
+
+    def _polled(self, name: str, poll: Callable[[], Iterable[Any]]) -> list[Verdict]:
+        """A source that is down, or one bad payload, must not hold up the rest or any reminder."""
+        verdicts: list[Verdict] = []
+        try:
+            for payload in poll():
+                try:
+                    verdicts += self.receive(name, payload)
+                except Exception as error:  # noqa: BLE001
+                    log.error("a payload from %s was not taken: %s", name, cause_of(error))
+        except Exception as error:  # noqa: BLE001
+            log.error("could not poll %s: %s", name, cause_of(error))
+        return [verdict for verdict in verdicts if verdict.kind == "verdict"]
+
+
+def _blocking_tool(given: "BaseTool | Callable[..., Any]") -> "BaseTool":
+    from langchain_core.tools import BaseTool, StructuredTool, tool
+
+    if not (isinstance(given, BaseTool) or inspect.getdoc(given)):
+        raise InputError("a tool needs a docstring: it is what the chat model reads")
+    made = given if isinstance(given, BaseTool) else tool(given)
+    if not isinstance(made, StructuredTool) or made.func or not (coroutine := made.coroutine):
+        return made
+
+    def wait(**arguments: Any) -> Any:
+        async def run() -> Any:
+            return await coroutine(**arguments)
+
+        # A thread of its own, since the caller's may be running an event loop.
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(asyncio.run, run()).result()
+
+    return made.model_copy(update={"func": wait})
