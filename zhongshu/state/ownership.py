@@ -27,7 +27,7 @@ class Erasure(Model):
     traces: tuple[Trace, ...]
     done: bool = False
     purged: bool = False
-    """Checkpoints are gone too, and SQLite's log and free space clean. If not, the next `tick` tries again."""
+    """Checkpoints are gone too, and SQLite's log and free space clean. If not, `tick` tries again."""
     out_of_reach: tuple[str, ...] = OUT_OF_REACH
 
     def ids(self, fate: Fate) -> list[str]:
