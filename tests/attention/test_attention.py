@@ -121,3 +121,10 @@ def test_erasure_finds_what_a_digest_quoted(team):
     assert "marzipan" in team.tick("03-17 09:00")[0].text
     team.zs.forget(entry.id)
     assert not any("marzipan" in action.text for action in team.zs.outbox())
+
+
+def test_things_to_remember_leave_room_for_an_escalation(team):
+    for rule in ("we ship on Tuesdays", "logs are kept for 30 days", "Priya owns billing", "发票要盖章"):
+        team.read_as("note", "Sam", f"zhongshu, remember that {rule}")
+    beg(team, 1)
+    assert [action.type for action in team.sent if action.to == "Dana"] == ["notice", "notice", "escalation"]

@@ -28,6 +28,11 @@ say = Phrasebook(
 )
 
 
+def interruptions_for(tenant: Tenant, card: Approval) -> int:
+    """How far into the day's budget a card may reach. The last is kept for a call to step in."""
+    return tenant.preferences.urgent_cards - (card.kind != "review")
+
+
 def digest_time(tenant: Tenant, zone: tzinfo, earliest: datetime) -> datetime:
     local = earliest.astimezone(zone)
     today = datetime.combine(local.date(), tenant.preferences.digest_at, zone)

@@ -100,7 +100,7 @@ class _Desk:
         job, tenant = self.job, self.job.case.tenant
         day = action.at.astimezone(job.env.zone_for(tenant)).date()
         used = queue.interruptions_on(job.tx, day, live=card.live) + self._spent[day]
-        if used >= tenant.preferences.urgent_cards:
+        if used >= attention.interruptions_for(tenant, card):
             return False
         self._spent[day] += 1
         noted = partial(queue.note_interruption, card=card.id, action=action.id, day=day, live=card.live)
