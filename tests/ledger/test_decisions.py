@@ -153,3 +153,19 @@ def test_a_decision_is_as_private_as_its_basis(team, zs, decide, acting):
 def test_bad_input_is_refused(zs, options):
     with pytest.raises(InputError):
         zs.propose_decision(**options)
+
+
+@pytest.mark.parametrize(
+    ("text", "proposed"),
+    [
+        ("我们决定后端统一用 PostgreSQL", True),
+        ("We've decided to use Kafka for all events going forward", True),
+        ("Decision: invoices go out as PDF", True),
+        ("我们决定去吃火锅", False),
+        ("We decided to all leave early today", False),
+        ("我们决定统一用 PostgreSQL 了吗？", False),
+    ],
+)
+def test_a_declared_decision_is_proposed_however_it_was_read(team, text, proposed):
+    team.zs.apply_agenda_decision(team.fact("Sam", text), [])
+    assert [(card.kind, card.text) for card in team.zs.inbox()] == [("decision", text)] * proposed

@@ -161,3 +161,41 @@ def test_a_proposal_keeps_the_audience_that_it_is_given(team, held):
     team.zs.approve(team.zs.propose_memory("Sam moves teams in April", audience=("Dana",)).id)
     assert (held(), held(viewer="Ana")) == (["Sam moves teams in April"], [])
     assert list(team.zs.facts(viewer="Ana")) == []
+
+
+def test_an_agent_is_not_shown_the_private_entry_that_it_contradicts(team):
+    said = team.read_as("note", "Dana", "Remember: the offer budget is 91000", audience=["Dana"])
+    team.zs.approve(said.cards[0].id)
+    card = team.zs.acting_as(Principal(role="agent", name="bot")).propose_memory("The offer budget is 50000")
+    assert card.state == "waiting"
+    assert "91000" not in card.model_dump_json()
+    assert "91000" in team.zs.inbox()[0].summary
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("帮我记一下，测试环境每周日凌晨重置", "测试环境每周日凌晨重置"),
+        ("For future reference, the badge printer may jam", "the badge printer may jam"),
+        ("Don't forget: the guest wifi is Atlas", "the guest wifi is Atlas"),
+    ],
+)
+def test_a_request_to_remember_survives_a_doubtful_reading(team, text, kept):
+    verdict = team.read_as("promise", "Dana", text, confidence=0.4)
+    assert [card.text for card in verdict.cards] == [kept]
+
+
+def test_a_note_of_dated_work_is_no_memory(team):
+    assert team.read_as("ask", "Dana", "记一下：Sam 周五前交报告", who="Sam").cards == ()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("The staging database is hosted in Frankfurt", "Actually, we moved staging DB to Dublin"),
+        ("代码评审至少需要两个人批准", "代码评审现在只需要一个人批准"),
+    ],
+)
+def test_a_correction_in_other_words_asks_to_replace_the_entry(team, old, new):
+    entry = team.zs.remember(old)
+    assert [card.subject for card in team.say("Sam", new).cards] == [entry.id]

@@ -11,6 +11,7 @@ DUTIES = Duties(
     proposals.ORDERS | answers.ORDERS | sources.ORDERS | drift.ORDERS | dissent.ORDERS | reviews.ORDERS,
     open_to_all=frozenset({"decision.propose", "decision.answer", "decision.link", "dissent.respond"}),
     checks=(
+        proposals.listen,
         lifecycle.follow_cards,
         drift.signal,
         guard.hold_breaches,

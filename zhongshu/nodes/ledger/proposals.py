@@ -10,11 +10,13 @@ from zhongshu.policy import messages
 from zhongshu.policy.audience import may_see, narrowest
 from zhongshu.policy.ledger import approval, scopes, wording
 from zhongshu.policy.ledger.wording import say
+from zhongshu.policy.memory.cues import is_decision
 from zhongshu.policy.text import clip, is_addressed, without_vocative
 from zhongshu.state.cases import Plan, Ruling, outcome_on
 from zhongshu.state.errors import RefusedError
 from zhongshu.state.facts import Order
 from zhongshu.state.ledger import BINDING, MAX_STATEMENT, STANDING, Decision, Proposal, Source
+from zhongshu.state.reading import ASSISTANT_NAMES
 from zhongshu.state.records import Link
 
 WIND_DOWN = timedelta(minutes=20)
@@ -23,13 +25,27 @@ _ID = re.compile(r"(?<![a-z0-9])[a-z]{2}_[a-z2-7]{9}(?![a-z0-9])")
 
 
 def from_chat(job: Job, ruling: Ruling) -> Plan:
-    fact = job.case.fact
-    text = clip(without_vocative(ruling.bound.signal.text), MAX_STATEMENT)
-    plan = _propose(job, Proposal(text=text, scope=scopes.spoken_in(fact)), ruling.key)
+    fact, plan = job.case.fact, _spoken(job, ruling.bound.signal.text, ruling.key)
     # Two parts of one message would both take the ledger's turn, and the second would always lose.
     if ruling.key != next(r.key for r in job.rulings if r.type == "propose_decision"):
         plan.effects.clear()
     return plan + messages.reply(job.case, " ".join(plan.reasons)) if is_addressed(fact) else plan
+
+
+def listen(job: Job, plan: Plan) -> Plan:
+    """Words that declare a decision outright are proposed, whatever else the reader made of them."""
+    fact = job.case.fact
+    if fact.kind != "message" or fact.sender.casefold() in ASSISTANT_NAMES or len(fact.text) > MAX_STATEMENT:
+        return plan
+    taken = any(o.type in ("propose_decision", "propose_memory", "escalate") for o in plan.outcomes)
+    if taken or any(r.type == "propose_decision" for r in job.rulings) or not is_decision(fact.text):
+        return plan
+    return plan + Plan(reasons=["it declares a decision"]) + _spoken(job, fact.text, "heard")
+
+
+def _spoken(job: Job, words: str, key: object) -> Plan:
+    text = clip(without_vocative(words), MAX_STATEMENT)
+    return _propose(job, Proposal(text=text, scope=scopes.spoken_in(job.case.fact)), key)
 
 
 def from_order(job: Job, order: Order) -> Plan:

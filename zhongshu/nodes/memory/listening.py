@@ -9,7 +9,7 @@ from zhongshu.policy.audience import may_see
 from zhongshu.policy.memory import contradictions, cues
 from zhongshu.policy.text import is_addressed, without_vocative
 from zhongshu.state.actions import Action
-from zhongshu.state.cases import Plan
+from zhongshu.state.cases import Plan, Ruling
 from zhongshu.state.reading import ASSISTANT_NAMES
 
 HELD_BACK_AT_MOST = timedelta(hours=4)
@@ -27,7 +27,7 @@ def listen(job: Job, plan: Plan) -> Plan:
     if ruled & {*_CONCLUSIONS, "escalate"}:
         return plan
     asked = cues.asked_to_keep(fact.text, addressed=is_addressed(fact))
-    if asked is not None and not ruled - {"person_update"} and (asked or is_addressed(fact)):
+    if asked is not None and not any(map(_is_a_task, job.rulings)) and (asked or is_addressed(fact)):
         reason = "it asks to be remembered"
     elif _corrects_an_entry(job, without_vocative(fact.text), only_changes=bool(ruled)):
         reason = "it contradicts a confirmed entry"
@@ -37,6 +37,15 @@ def listen(job: Job, plan: Plan) -> Plan:
     return (
         plan + Plan(reasons=[reason]) + proposals.from_talk(job, fact.text, "heard", answering=not answered)
     )
+
+
+def _is_a_task(ruling: Ruling) -> bool:
+    """A note of what is owed by some date, or of news of an item, is for the agenda and not for memory."""
+    if ruling.type in ("session_update", "person_update") or ruling.binding is None:
+        return False
+    signal = ruling.binding.signal
+    dated = signal.due is not None and ruling.type != "agenda_watch"
+    return dated or ruling.binding.item is not None
 
 
 def _corrects_an_entry(job: Job, text: str, *, only_changes: bool) -> bool:

@@ -1,12 +1,13 @@
-"""What kind of talk a message is: a request to remember, a musing, an exception or a deed."""
+"""What kind of talk a message is: a request to remember, a musing, a decision, an exception or a deed."""
 
 import re
 
 from zhongshu.policy.text import folded, without_vocative
 
 _KEEP = (
-    r"(?:please |pls )?(?:remember|memori[sz]e|keep in mind|make a note(?: of)?|for the record)"
-    r"|(?:请你?|麻烦你?|帮我|帮忙|给我)?(?:记住|記住|记一下|記一下|记下来?|记录一下|记一笔|存一下|记着)"
+    r"(?:please |pls )?(?:remember|memori[sz]e|keep in mind|make a note(?: of)?|for the record"
+    r"|for future reference|note for (?:the future|later)|don['’]t forget(?=:))"
+    r"|(?:请你?|麻烦你?|帮我|帮忙|给我)?(?:记住|記住|切记|牢记|记一下|記一下|记下来?|记录一下|记一笔|存一下|记着)"
 )
 _THIS = r"(?:this|that)\b|这一?[条个点]|一下"
 _LEAD_IN = re.compile(
@@ -34,6 +35,13 @@ _ONCE = re.compile(
 _LASTING = re.compile(
     r"以后|今后|往后|[天周月]起|开始|\b(?:from now on|going forward|starting|from \w+ on)\b", re.I
 )
+_DECIDED = re.compile(
+    r"^(?:我们|咱们|大家|团队|会上)?(?:已经?|最终|正式|一致)?(?:决定|拍板|敲定)"
+    r"|^(?:we|the team)(?:['’]ve| have| has)? (?:all )?(?:decided|settled on)\b",
+    re.I,
+)
+_FOR_ALL = re.compile(r"统一|一律|所有|全部|不再|\b(?:all|every|always|never|standardi[sz]e)\b", re.I)
+_RULING = re.compile(r"^(?:最终)?(?:决定|决议)[:：]|^(?:final )?decision:|[,.] final decision\W*$", re.I)
 _DEED = re.compile(
     r"[了完]|已经|没|跳过|直接|\b(?:\w{2,}ed|\w{3,}ing|sent|ran|went|did|didn't|gave|took|put|paid|without)\b",
     re.I,
@@ -60,6 +68,13 @@ def is_exploratory(text: str) -> bool:
 def is_exception(text: str) -> bool:
     """About one occasion, so it changes no standing arrangement."""
     return bool(_ONCE.search(text)) and not _LASTING.search(text)
+
+
+def is_decision(text: str) -> bool:
+    """It calls itself a decision, or says that something was decided for all cases or from now on."""
+    said = without_vocative(text)
+    binds = _DECIDED.match(said) and (_FOR_ALL.search(said) or _LASTING.search(said))
+    return bool(binds or _RULING.search(said)) and not is_exploratory(said) and not is_exception(said)
 
 
 def is_deed(text: str) -> bool:

@@ -12,6 +12,7 @@ RELATED = 0.5
 ONE_SUBJECT = 0.6
 TRANSLATED = 0.8
 _LONGEST_ANSWER = 3
+_LIMITERS = ("only", "least")
 
 
 def compare(one: str, other: str, cosine: float) -> Likeness:
@@ -81,6 +82,8 @@ def _conflict(a: Shape, b: Shape, cosine: float) -> bool:
 
 def _one_subject(a: Shape, b: Shape, cosine: float, *, changed: bool) -> bool:
     ours, theirs, shared = _extra(a, b), _extra(b, a), _shared(a, b)
+    if changed:  # "At least two" may become "only one".
+        ours, theirs = ([word for word in side if word.text not in _LIMITERS] for side in (ours, theirs))
     less, more = sorted((weight(ours), weight(theirs)))
     if a.chinese != b.chinese:
         covered = shared >= 1 and not (a.apart_from(b) and b.apart_from(a)) and more <= shared

@@ -21,7 +21,7 @@ _ROLES: dict[Role, str] = {
     "must": "must should shall need require always have_to has_to mandatory make_sure 要 需要 需 必须 "
     "务必 得 应该 应 一定 一律 须 记得 别忘了 不要忘了 别忘记 don't_forget",
     "is": "is are be was were am use using prefer 是 为 用 使用 采用 定在 定为 定于 放在 选 叫 位于 "
-    "找 由 归 走",
+    "找 由 归 走 is_hosted are_hosted is_located is_based is_stored are_stored",
     "at": "in at on to by into via with 在 到 给 于 向 往 至",
     "scope": "for when if unless during about from 对于 关于 如果 从",
     "of": "的",

@@ -27,7 +27,13 @@ class MemoryArea(Area):
 
     def propose_memory(self, text: str, *, audience: Audience = None) -> Approval:
         """Ask the owner to confirm something. Anyone may; the card's `state` says whether it waits."""
-        return self._written(Approval, self._order("memory.propose", text=_words(text), audience=audience))
+        words = _words(text)
+        card = self._written(Approval, self._order("memory.propose", text=words, audience=audience))
+        if self._sees(None)(card.audience):
+            return card
+        # The card may quote a private entry that these words would replace.
+        own = {"summary": words, "text": words, "subject": None, "note": None, "payload": {}}
+        return card.model_copy(update=own | {"audience": audience})
 
     def propose_filing(self, entry_id: str, address: tuple[str, ...], text: str) -> Approval:
         """Propose the words under a host's key. `entry_id` is that key's entry, now or to be."""

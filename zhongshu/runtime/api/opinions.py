@@ -6,11 +6,12 @@ from zhongshu.policy import opinions
 from zhongshu.policy.audience import narrowest
 from zhongshu.runtime.api.memory import MemoryArea
 from zhongshu.runtime.api.search import SearchArea
-from zhongshu.state.errors import InputError, ModelError, RefusedError
+from zhongshu.state.errors import InputError, ModelError
 from zhongshu.state.facts import MAX_TEXT
 from zhongshu.state.opinions import SecondOpinion
 
 RECALLED = 8
+NOT_OFFERED = "Nothing was offered for memory: "
 
 
 class OpinionsArea(MemoryArea, SearchArea):
@@ -36,11 +37,12 @@ class OpinionsArea(MemoryArea, SearchArea):
             conclusion = self._consult(opinions.merged(question, fresh, informed))
             audience = narrowest(self.tenant, (entry.audience for entry in entries))
             card = self.propose_memory(conclusion, audience=audience)
-            if card.state != "waiting":
-                raise RefusedError(card.note or f"{card.id} proposed it before, and was {card.state}")
-            approval = card.id
-        except (ModelError, RefusedError) as error:
-            note = f"Nothing was offered for memory: {error}"
+            if card.state == "waiting":
+                approval = card.id
+            else:
+                note = NOT_OFFERED + (card.note or f"{card.id} proposed it before, and was {card.state}")
+        except ModelError as error:
+            note = f"{NOT_OFFERED}{error}"
         return SecondOpinion(
             question=question,
             independent=fresh,
