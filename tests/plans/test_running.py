@@ -165,3 +165,12 @@ def test_only_an_open_step_can_have_a_surprise(team):
     verdict = team.read_as("promise", "Sam", "I'll send the report on Friday")
     with pytest.raises(RefusedError, match="no open step"):
         team.zs.need(verdict.outcomes[0].item, SEAT)
+
+
+def test_a_forgotten_plan_holds_its_steps_no_longer(team, trip):
+    plan = team.zs.plan(trip(SEAT))
+    assert [step.state for step in plan.steps] == ["blocked", "underway", "blocked"]
+    team.zs.forget(plan.id)
+    left = [team.zs.item(step.item) for step in plan.steps]
+    assert [(item.state, bool(item.flag)) for item in left] == [("underway", True)] * 3
+    assert team.zs.gaps() == team.zs.inbox() == []

@@ -10,11 +10,13 @@ from zhongshu.memory_store.tables import core
 from zhongshu.nodes import indexing
 from zhongshu.nodes.env import Env
 from zhongshu.nodes.erasure.copies import Copies
+from zhongshu.policy import steps
 from zhongshu.policy.erasure import MARK, can_be_flagged, say, textless
 from zhongshu.state.actions import Action, Approval
 from zhongshu.state.cases import Case, Plan
 from zhongshu.state.items import Item
 from zhongshu.state.ownership import Fate
+from zhongshu.state.plans import Objective
 from zhongshu.state.records import Record
 
 _HASH = "abcdefghijklmnopqrstuvwxyz234567"
@@ -60,6 +62,8 @@ def flag(env: Env, case: Case, copies: Copies) -> None:
     for cleaned, fate in survivors(copies):
         record = tx.need(type(cleaned), cleaned.id)
         fields: dict[str, Any] = {"flag": say(record.language, "flag")} if fate == "flagged" else {}
+        if isinstance(record, Item) and _is_stranded(tx, record):
+            record = steps.resumed(case, record)
         if isinstance(record, Item) and record.who == MARK:
             fields |= {"next_action": None, "next_at": None}  # there is nobody left to nudge
         revised[record.id] = case.revise(record, **fields)
@@ -77,6 +81,12 @@ def flag(env: Env, case: Case, copies: Copies) -> None:
     journal.apply(tx, case, plan)
     links.add(tx, links.to_cause(case.fact, plan.records))
     indexing.prepare(env, case, plan)(tx)
+
+
+def _is_stranded(tx: Tx, item: Item) -> bool:
+    """Only its plan would release a held step, and the plan is gone."""
+    objective = Objective.id_behind(item)
+    return objective is not None and steps.is_held(item) and tx.get(Objective, objective) is None
 
 
 def _clean_history(tx: Tx, copies: Copies, record: Record) -> None:
