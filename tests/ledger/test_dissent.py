@@ -98,6 +98,7 @@ def test_missing_evidence_is_fetched_and_shown_on_the_card(cli, zs):
     [objection] = cli.json("dissent", "list")
     assert objection["kind"] == "fact"
     assert "40k" in zs.inbox()[0].summary
+    assert zs.entry(entry.id) == entry  # a look-up that nobody asked for is no use
     assert (
         "persuades me" in cli("dissent", "answer", objection["id"], "see this", "--evidence", entry.id).stdout
     )

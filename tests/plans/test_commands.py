@@ -82,3 +82,15 @@ def test_a_first_run_asks_for_three_tasks_and_nothing_twice(cli):
     shown = cli("start", stdin=typed)
     assert shown.stderr.count("I need to know") == 2
     assert len(cli.json("plans", "list")) == 3 and cli.json("gaps") == []
+
+
+@pytest.mark.parametrize("command", ["agenda", "inbox"])
+def test_reading_commands_load_no_area_of_the_graph(cli, plan_file, command):
+    cli("plan", "--file", plan_file)
+    script = (
+        "import sys; from zhongshu.interfaces.cli import app; app(standalone_mode=False);"
+        "print([name for name, module in sys.modules.items() if name in ('numpy', 'langgraph')"
+        " or name.startswith('zhongshu.nodes.') and hasattr(module, '__path__')])"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, command], text=True)
+    assert printed.splitlines()[-1] == "[]"

@@ -4,7 +4,7 @@ from zhongshu.memory_store import ledger
 from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.ledger import lifecycle, proposals
-from zhongshu.nodes.ledger.staging import stage
+from zhongshu.nodes.staging import stage
 from zhongshu.policy.ledger import approval, wording
 from zhongshu.policy.text import folded, yes_or_no
 from zhongshu.state.actions import Answer, Approval

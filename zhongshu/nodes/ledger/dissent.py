@@ -5,8 +5,8 @@ from datetime import timedelta
 from zhongshu.memory_store import ledger, links
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.ledger import guard
-from zhongshu.nodes.ledger.staging import stage
 from zhongshu.nodes.person import guesses
+from zhongshu.nodes.staging import stage
 from zhongshu.policy import messages
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.ledger import dissent, prohibitions, wording
@@ -54,7 +54,7 @@ def _objection(job: Job, made: Item | Decision) -> Objection | None:
     if not made.basis and (words := dissent.hearsay(text)):
         from zhongshu.nodes import recall  # it loads numpy, which commands that only read must not
 
-        found = recall.entries(job.env, job.tx, made.audience, text, 2)
+        found = recall.entries(job.env, job.tx, made.audience, text, 2, count_use=False)
         listed = "; ".join(clip(entry.conclusion, 120) for entry in found)
         fetched = say(language, "found" if found else "none_found", entries=listed)
         said = say(language, "evidence", words=clip(words), found=fetched)

@@ -6,7 +6,7 @@ from zhongshu.memory_store import links
 from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.ledger import reading
-from zhongshu.nodes.ledger.staging import present, stage
+from zhongshu.nodes.staging import present, stage
 from zhongshu.policy import messages
 from zhongshu.policy.ledger import drift, wording
 from zhongshu.policy.text import yes_or_no

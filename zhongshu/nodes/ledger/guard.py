@@ -3,7 +3,7 @@
 from zhongshu.memory_store import ledger
 from zhongshu.nodes.env import Job
 from zhongshu.nodes.ledger import reading
-from zhongshu.nodes.ledger.staging import stage
+from zhongshu.nodes.staging import stage
 from zhongshu.policy import messages
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.ledger import prohibitions, wording

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from zhongshu.nodes.env import Job
-from zhongshu.nodes.ledger.staging import present, stage
+from zhongshu.nodes.staging import present, stage
 from zhongshu.state.actions import Approval
 from zhongshu.state.cases import Plan
 from zhongshu.state.ledger import STANDING, Decision, DecisionState

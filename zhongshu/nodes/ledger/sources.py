@@ -7,7 +7,7 @@ from zhongshu.memory_store import ledger, links
 from zhongshu.nodes import routines
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.ledger import drift, reading
-from zhongshu.nodes.ledger.staging import present, stage
+from zhongshu.nodes.staging import present, stage
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.ledger.drift import MAX_SOURCE_BYTES, hashes
 from zhongshu.state.actions import Approval

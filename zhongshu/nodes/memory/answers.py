@@ -7,8 +7,8 @@ from pydantic import ValidationError
 from zhongshu.memory_store import entries
 from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job, OrderHandler
-from zhongshu.nodes.ledger.staging import stage
 from zhongshu.nodes.memory import kin, orders, storing
+from zhongshu.nodes.staging import stage
 from zhongshu.policy.memory import phrases
 from zhongshu.policy.memory.phrases import Choice
 from zhongshu.state.actions import Approval

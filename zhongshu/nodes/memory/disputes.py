@@ -4,8 +4,8 @@ from functools import partial
 
 from zhongshu.memory_store import entries
 from zhongshu.nodes.env import Job
-from zhongshu.nodes.ledger.staging import stage
 from zhongshu.nodes.memory import kin, storing
+from zhongshu.nodes.staging import stage
 from zhongshu.state.actions import Approval
 from zhongshu.state.cases import Plan
 from zhongshu.state.memory import Entry

@@ -5,8 +5,8 @@ from typing import Any
 
 from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job
-from zhongshu.nodes.ledger.staging import stage
 from zhongshu.nodes.memory import kin
+from zhongshu.nodes.staging import stage
 from zhongshu.policy import messages
 from zhongshu.policy.audience import may_see, narrowest
 from zhongshu.policy.memory import drafting, standing

@@ -8,7 +8,6 @@ from zhongshu.nodes import routines
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.person import guesses
 from zhongshu.policy import hypotheses, manners, messages
-from zhongshu.policy.audience import narrowest
 from zhongshu.policy.manners import Manners
 from zhongshu.state.actions import UNSENT, Action, Approval
 from zhongshu.state.cases import Plan
@@ -90,15 +89,9 @@ def send_together(job: Job, order: Order) -> Plan:
     for action in waiting:
         if action.at <= case.now:
             due[action.to].append(action)
-    for first, *rest in (actions for actions in due.values() if len(actions) > 1):
-        parts = [first, *rest]
-        lines = [manners.say(first.language, "together", count=len(parts)), *(f"· {a.text}" for a in parts)]
-        audience = narrowest(case.tenant, (action.audience for action in parts))
-        sent = messages.message(
-            case, "digest", first.to, "\n".join(lines), about=first, confirmed=True, audience=audience
-        )
-        sent.links += [Link.between(sent.records[0], "caused_by", action) for action in rest]
-        plan += sent + Plan([case.revise(action, status="digested") for action in parts])
+    for parts in (actions for actions in due.values() if len(actions) > 1):
+        heading = manners.say(parts[0].language, "together", count=len(parts))
+        plan += messages.folded(case, "digest", heading, parts)
     return plan + Plan(reasons=["batched messages fall due"])
 
 

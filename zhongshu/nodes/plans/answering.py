@@ -3,9 +3,9 @@
 from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.plans import matching, questions, surveying
-from zhongshu.nodes.plans.draft import Draft
+from zhongshu.nodes.staging import Draft
 from zhongshu.policy import answers
-from zhongshu.policy.grounds import words_of
+from zhongshu.policy.footing import words_of
 from zhongshu.policy.memory import drafting, standing
 from zhongshu.policy.text import folded, yes_or_no
 from zhongshu.state.actions import Answer, Approval

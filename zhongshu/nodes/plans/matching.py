@@ -5,10 +5,10 @@ from functools import partial
 
 from zhongshu.memory_store import needs
 from zhongshu.nodes.env import Job
-from zhongshu.nodes.plans.draft import Draft
+from zhongshu.nodes.staging import Draft
 from zhongshu.policy import answers
 from zhongshu.policy.audience import may_see
-from zhongshu.policy.grounds import ground_of, words_of
+from zhongshu.policy.footing import footing_of, words_of
 from zhongshu.state.cases import Case
 from zhongshu.state.gaps import ONE_OFF, Source, Topic
 from zhongshu.state.memory import Entry
@@ -64,7 +64,7 @@ def consider(job: Job, draft: Draft, topic: Topic, offered: Iterable[Record]) ->
         if record.id not in topic.rejected
         and may_answer(case, record)
         and not _is_beside_the_point(record, topic)
-        and ground_of(record, case.now, topic.fresh_days)
+        and footing_of(record, case.now, topic.fresh_days)
     ]
     if not usable and not topic.sources:
         return

@@ -7,7 +7,7 @@ from zhongshu.memory_store.search import entries
 from zhongshu.nodes import routines
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.plans import drafting, matching, review, surveying
-from zhongshu.nodes.plans.draft import Draft
+from zhongshu.nodes.staging import Draft
 from zhongshu.policy import answers, gaps
 from zhongshu.policy.text import clip
 from zhongshu.state.base import digest

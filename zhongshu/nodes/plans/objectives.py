@@ -4,7 +4,7 @@ from zhongshu.nodes import cards
 from zhongshu.nodes.concern.tracking import close_item
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.plans import needing
-from zhongshu.nodes.plans.draft import Draft
+from zhongshu.nodes.staging import Draft
 from zhongshu.policy import gaps, messages, procedures, steps
 from zhongshu.policy.asking import say
 from zhongshu.policy.text import clip, conversation_language

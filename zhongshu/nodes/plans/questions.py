@@ -5,7 +5,7 @@ from typing import Any
 
 from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job
-from zhongshu.nodes.plans.draft import Draft
+from zhongshu.nodes.staging import Draft
 from zhongshu.policy import asking, messages
 from zhongshu.policy.gaps import Survey, by_urgency
 from zhongshu.state.actions import Approval

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from zhongshu.memory_store import needs
-from zhongshu.nodes.plans.draft import Draft
+from zhongshu.nodes.staging import Draft
 from zhongshu.policy.evidence_graph import EvidenceGraph
+from zhongshu.policy.footing import WORTH, footing_of, worth
 from zhongshu.policy.gaps import Survey
-from zhongshu.policy.grounds import WORTH, ground_of, worth
 from zhongshu.state.gaps import Need, Topic
 from zhongshu.state.items import Item
 from zhongshu.state.people import Evidence
@@ -38,9 +38,9 @@ def _graph(draft: Draft, sources: dict[str, Record], now: datetime) -> EvidenceG
     observed: set[str] = set()
     seen, level = set(sources), sources
     while level:
-        grounds = {record.id: ground_of(record, now, FRESH_DAYS) for record in level.values()}
-        own |= {node: worth(level[node], ground) for node, ground in grounds.items() if ground}
-        unconfirmed = {node for node, ground in grounds.items() if ground in ("observed", "inferred")}
+        footings = {record.id: footing_of(record, now, FRESH_DAYS) for record in level.values()}
+        own |= {node: worth(level[node], footing) for node, footing in footings.items() if footing}
+        unconfirmed = {node for node, footing in footings.items() if footing in ("observed", "inferred")}
         found = list(needs.supports(draft.tx, unconfirmed))
         links += found
         reached = {target for _, target, _ in found} | {p.target for p in pending if p.source in unconfirmed}

@@ -1,7 +1,6 @@
 """The digest, on demand."""
 
 from zhongshu.memory_store import attention as queue
-from zhongshu.nodes.attention.digest import gather
 from zhongshu.policy.attention import INSTANT
 from zhongshu.runtime.api.base import Area
 from zhongshu.state.digest import Digest
@@ -10,6 +9,8 @@ from zhongshu.state.digest import Digest
 class AttentionArea(Area):
     def digest(self) -> Digest:
         """What is new since the last daily digest. Looking sends nothing, and uses nothing up."""
+        from zhongshu.nodes.attention.digest import gather
+
         self._only_owner("read the digest")
         tenant, now = self.tenant, self.now()
         with self._read() as tx:

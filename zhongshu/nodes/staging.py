@@ -5,6 +5,7 @@ from typing import Any
 
 from zhongshu.memory_store import needs
 from zhongshu.memory_store.records import R, Tx
+from zhongshu.nodes.env import Job
 from zhongshu.state.cases import Case, Plan
 from zhongshu.state.records import Link, Record
 
@@ -51,3 +52,17 @@ class Draft:
             record = record.model_copy(update=fields) if pending else case.revise(record, **fields)
             self.put(record)
         return record
+
+
+def present(plan: Plan, record: R) -> R:
+    """The record as the plan will leave it."""
+    planned = (r for r in reversed(plan.records) if r.id == record.id and isinstance(r, type(record)))
+    return next(planned, record)
+
+
+def stage(job: Job, plan: Plan, record: R, **fields: Any) -> R:
+    """One `Draft.change`, made to the plan itself."""
+    draft = Draft(job.tx, plan)
+    changed = draft.change(job.case, record, **fields)
+    plan.records[:] = draft.plan.records
+    return changed
