@@ -124,7 +124,7 @@ def test_erasure_finds_what_a_digest_quoted(team):
 
 
 def test_things_to_remember_leave_room_for_an_escalation(team):
-    for rule in ("we ship on Tuesdays", "logs are kept for 30 days", "Priya owns billing", "发票要盖章"):
+    for rule in ("we ship on Tuesdays", "logs are kept for 30 days", "Priya owns billing", "QA signs off"):
         team.read_as("note", "Sam", f"zhongshu, remember that {rule}")
     beg(team, 1)
     assert [action.type for action in team.sent if action.to == "Dana"] == ["notice", "notice", "escalation"]
