@@ -7,6 +7,7 @@ from math import log1p
 from typing import NamedTuple
 
 import numpy as np
+import simsimd
 from numpy.typing import ArrayLike, NDArray
 
 from zhongshu.perception.deadlines import Deadline, find_deadline
@@ -138,7 +139,10 @@ def _lead(scores: Floats, rivals: NDArray[np.bool_]) -> Floats:
 
 def _likeness(gist: Gist, others: Sequence[Gist], weights: Weights) -> Floats:
     starts = np.cumsum([0, *(len(other.tokens) for other in others[:-1])])
-    cosines = gist.tokens @ np.concatenate([other.tokens for other in others]).T
+    tokens = np.concatenate([other.tokens for other in others])
+    # Not `@`: at this size BLAS wakes its threads, whose spinning costs more than all the rest of a Fact.
+    cosines = np.empty((len(gist.tokens), len(tokens)), np.float32)
+    simsimd.cdist(np.ascontiguousarray(gist.tokens), np.ascontiguousarray(tokens), metric="dot", out=cosines)
     salience = np.concatenate([other.salience for other in others])
     shared = [gist.terms & other.terms for other in others]
     sharers = Counter(term for terms in shared for term in terms)
