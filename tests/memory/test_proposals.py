@@ -193,6 +193,9 @@ def test_a_note_of_dated_work_is_no_memory(team):
     ("old", "new"),
     [
         ("The staging database is hosted in Frankfurt", "Actually, we moved staging DB to Dublin"),
+        ("The office wifi password is tiger99", "wifi password changed to lion42"),
+        ("Standup is at 9:30", "Standup's at 10 from now on"),
+        ("Our payroll provider is Gusto", "We've switched payroll to Rippling"),
         ("代码评审至少需要两个人批准", "代码评审现在只需要一个人批准"),
     ],
 )

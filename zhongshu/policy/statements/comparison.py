@@ -103,14 +103,20 @@ def _one_subject(a: Shape, b: Shape, cosine: float, *, changed: bool) -> bool:
 
 def _other_answer(a: Shape, b: Shape, cosine: float, *, changed: bool) -> bool:
     """Another name or place for the same subject."""
-    sides = _extra(a, b), _extra(b, a)
+    sides = [_extra(a, b), _extra(b, a)]
+    subject = [word for word in a.words if word.text in b.terms and word.text != "own"]
+    for place, shape in enumerate((a, b)):
+        # Whoever announces a change names its subject briefly: "wifi password" for the office's.
+        answer = [word for word in sides[place] if word.answers]
+        brief = weight(sides[place]) - weight(answer) <= weight(subject)
+        if changed and brief and "change" not in shape.roles:
+            sides[place] = answer
     short = all(
         weight(side) <= _LONGEST_ANSWER
         and len({word.run for word in side}) == 1
         and all(w.answers for w in side)
         for side in sides
     )
-    subject = [word for word in a.words if word.text in b.terms and word.text != "own"]
     anchored = weight(subject) >= 1 and (changed or not all(word.answers for word in subject))
     return short and anchored and cosine >= (0.2 if changed else 0.3)
 

@@ -26,6 +26,7 @@ _ROLES: dict[Role, str] = {
     "scope": "for when if unless during about from 对于 关于 如果 从",
     "of": "的",
     "filler": "the a an we we'll we're our us you your it it's its this that these those they them there "
+    "we've i've they've "
     "of and so do does did will would has have had been get got go goes went all any every each "
     "everyone everybody please just really actually btw fyi hey guys folks team note reminder "
     "remember again happen held hold take_place takes_place start begin sharp set schedule "

@@ -32,7 +32,7 @@ class MemoryArea(Area):
         if self._sees(None)(card.audience):
             return card
         # The card may quote a private entry that these words would replace.
-        own = {"summary": words, "text": words, "subject": None, "note": None, "payload": {}}
+        own: dict[str, Any] = {"summary": words, "text": words, "subject": None, "note": None, "payload": {}}
         return card.model_copy(update=own | {"audience": audience})
 
     def propose_filing(self, entry_id: str, address: tuple[str, ...], text: str) -> Approval:
