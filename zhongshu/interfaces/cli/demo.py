@@ -57,19 +57,19 @@ def _serve(shell: Shell, port: int) -> None:
         return None
 
     warn("replaying the demo week; nothing is kept, and nothing is sent anywhere")
-    with _scratch(shell) as zs:
+    with _scratch(shell, running=True) as zs:
         list(demo_week.play(zs))
         furnish(zs)
         serving.serve(zs, port=port, announce=announce, connected=False)
 
 
 @contextmanager
-def _scratch(shell: Shell) -> "Iterator[Zhongshu]":
+def _scratch(shell: Shell, *, running: bool = False) -> "Iterator[Zhongshu]":
     from zhongshu.interfaces import demo_week
 
     with (
         tempfile.TemporaryDirectory() as folder,
-        demo_week.opened(Path(folder), shell.settings["encoder"]) as zs,
+        demo_week.opened(Path(folder), shell.settings["encoder"], running=running) as zs,
     ):
         yield zs
 

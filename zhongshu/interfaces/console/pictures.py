@@ -1,17 +1,19 @@
 """Where things go in the pictures. The templates draw them as SVG, and escape the words."""
 
-import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from rich.cells import chop_cells
+
+from zhongshu.policy.text import clip
 from zhongshu.state.browsing import LinkMap
 from zhongshu.state.records import Ground, Link
 
 DAYS_BEFORE, DAYS = 4, 14
-BOX_WIDTH, BOX_HEIGHT, COLUMN, ROW = 196, 48, 244, 60
-LABEL_CELLS = 28
+BOX_WIDTH, BOX_HEIGHT, COLUMN, ROW = 164, 64, 196, 76
+LABEL_CELLS = 22
 PLOT_WIDTH, PLOT_HEIGHT = 720, 180
 
 
@@ -28,7 +30,7 @@ class Timeline:
 
 class Box(NamedTuple):
     node: Ground
-    label: str
+    lines: list[str]
     x: int
     y: int
 
@@ -57,7 +59,7 @@ def diagram(shown: LinkMap) -> Diagram:
     for column, nodes in enumerate(rustworkx.topological_generations(graph)):
         free = 0
         for y, node in sorted(map(beside_its_basis, nodes)):
-            boxes[node] = Box(graph[node], _fitted(graph[node].text), column * COLUMN, max(y, free))
+            boxes[node] = Box(graph[node], _lines(graph[node].text), column * COLUMN, max(y, free))
             free = boxes[node].y + ROW
     return Diagram(
         max((box.x + BOX_WIDTH for box in boxes.values()), default=0),
@@ -73,14 +75,13 @@ def _curve(start: Box, end: Box) -> str:
     return f"M{x} {y}C{middle} {y} {middle} {to} {end.x} {to}"
 
 
-def _fitted(text: str) -> str:
-    """SVG text neither wraps nor clips, and a Chinese character takes two cells."""
-    cells, line = 0, " ".join(text[:200].split())
-    for position, character in enumerate(line):
-        cells += 2 if unicodedata.east_asian_width(character) in "WF" else 1
-        if cells > LABEL_CELLS:
-            return line[:position].rstrip() + "…"
-    return line
+def _lines(text: str) -> list[str]:
+    """Two at most. SVG text does not wrap by itself, and a Chinese character takes two cells."""
+    lines = chop_cells(text := clip(text), LABEL_CELLS)
+    if len(lines) > 1 and lines[0][-1].isascii() and " " in lines[0][LABEL_CELLS // 2 :]:
+        first = lines[0].rpartition(" ")[0] if lines[1][0] != " " else lines[0]
+        lines = [first, *chop_cells(text[len(first) :].lstrip(), LABEL_CELLS)]
+    return lines if len(lines) <= 2 else [lines[0], lines[1][:-1].rstrip() + "…"]
 
 
 def plot(values: Sequence[int], top: int) -> list[tuple[float, float]]:

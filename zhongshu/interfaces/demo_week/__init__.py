@@ -1,7 +1,8 @@
 """A packaged week of one invented team's chat. It is read by the same code as anyone's."""
 
+import time
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,10 +13,18 @@ from zhongshu.state.facts import Fact
 END = datetime.fromisoformat("2026-03-20T19:00:00+08:00")
 
 
-def opened(folder: Path, encoder: str | None = None) -> Zhongshu:
-    """With no chat model whatever the settings say, so that the demo sends nothing anywhere."""
+def opened(folder: Path, encoder: str | None = None, *, running: bool = False) -> Zhongshu:
+    """With no chat model whatever the settings say, so that the demo sends nothing anywhere.
+
+    Its clock stands at the end of the week or, if `running`, goes on from there.
+    """
+    started = time.monotonic()
+
+    def clock() -> datetime:
+        return END + timedelta(seconds=time.monotonic() - started if running else 0)
+
     return Zhongshu(
-        folder / "demo.db", "Dana", tenant="demo", tz="Asia/Shanghai", now=END, encoder=encoder, model=""
+        folder / "demo.db", "Dana", tenant="demo", tz="Asia/Shanghai", clock=clock, encoder=encoder, model=""
     )
 
 

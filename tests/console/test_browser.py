@@ -1,0 +1,137 @@
+"""The console in Chromium, against a real server."""
+
+import json
+import shutil
+import subprocess
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.serving import COMMAND, served
+
+MARKUP = "<img src=x id=injected>\"'></textarea></title><b id=injected>{{7*7}}"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("there is no chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser, team):
+    """Signed in. A script error, a breach of the CSP or a request to another site fails the test."""
+    team.zs.configure()
+    faults = []
+    with served(team.zs) as server, browser.new_context(base_url=server.url) as context:
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+        page.goto(f"/login?token={server.owner_token}")
+        yield page
+    assert faults == []
+
+
+def press_and_load(page, *keys):
+    with page.expect_navigation():
+        for key in keys:
+            page.keyboard.press(key)
+
+
+def test_the_inbox_is_cleared_by_keyboard_alone(page, team):
+    texts = ("We ship on Tuesdays", "Sam likes tea", "The VPN is slow", "Lunch is at noon", "Mei owns design")
+    for minute, text in enumerate(texts):
+        team.tick(f"03-16 11:0{minute}")
+        team.zs.propose_memory(text)
+    press_and_load(page, "g", "i")
+    press_and_load(page, "j", "r")
+    expect(page.locator(".card:focus")).to_contain_text("The VPN is slow")
+    page.keyboard.press("e")
+    page.keyboard.type(" after dark")  # which holds the keys for approve and reject
+    press_and_load(page, "Enter")
+    press_and_load(page, "k", "a")
+    for key in "xjx":
+        page.keyboard.press(key)
+    expect(page.locator(".bulk")).to_be_visible()
+    press_and_load(page, "A")
+    expect(page.locator(".empty")).to_contain_text("Nothing waits for you")
+    remembered = {entry.conclusion for entry in team.zs.entries()}
+    assert remembered == {texts[0], "The VPN is slow after dark", *texts[3:]}
+
+
+def test_no_key_acts_behind_the_sheet_of_shortcuts(page, team, item):
+    page.reload()
+    press_and_load(page, "j", "Enter")
+    page.keyboard.press("?")
+    expect(page.locator("#keys")).to_be_visible()
+    page.keyboard.press("d")
+    page.keyboard.press("Escape")
+    expect(page.locator("#keys")).to_be_hidden()
+    assert team.zs.item(item).is_open
+    press_and_load(page, "d")
+    assert team.zs.item(item).state == "done"
+    press_and_load(page, "z")
+    assert team.zs.item(item).is_open
+
+
+def test_the_theme_follows_the_system_until_one_is_chosen(page):
+    def paper():
+        return page.locator("main").evaluate("main => getComputedStyle(main).backgroundColor")
+
+    light = paper()
+    page.emulate_media(color_scheme="dark")
+    assert paper() != light
+    page.get_by_role("button", name="Settings").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Light").click()
+    assert paper() == light
+
+
+def test_markup_stays_text_and_every_page_fits_a_phone(page, team):
+    zs, long = team.zs, f"{MARKUP} {'W' * 90}"
+    promise = team.read_as("promise", MARKUP, f"I'll send {long} by Tuesday", channel=MARKUP, id=MARKUP)
+    zs.import_people([{"name": MARKUP, "title": long, "team": MARKUP, "aliases": f"also {MARKUP}"}])
+    zs.prefer(MARKUP, long)
+    entry = zs.remember(long, tags=[MARKUP], background=long, content=long, parameters={MARKUP: long})
+    decision = zs.propose_decision(f"We use {long}", basis=[entry.id, promise.fact])
+    zs.approve(decision.approval)
+    zs.amend_decision(decision.id, f"Also {long}", reason=long)
+    zs.plan({"objective": long, "steps": [{"id": "a", "title": long, "needs": [f"size of {MARKUP}"]}]})
+    zs.say(long)
+    team.tick("03-17 18:05")
+    page.set_viewport_size({"width": 360, "height": 740})
+    for path, query in (
+        *((path, {}) for path in ("/", "/inbox", "/memory", "/people", "/ledger", "/understanding", "/chat")),
+        (f"/items/{promise.outcomes[0].item}", {}),
+        (f"/memory/{entry.id}", {}),
+        (f"/ledger/{decision.id}", {}),
+        ("/memory", {"q": MARKUP}),
+        ("/person", {"name": MARKUP}),
+        ("/links", {"id": MARKUP}),
+        ("/forget", {"person": MARKUP}),
+    ):
+        assert page.goto(str(httpx.URL(path, params=query))).status == 200
+        assert MARKUP in page.locator("main").text_content(), path
+        assert page.locator("#injected").count() == 0, path
+        wider = "[document.documentElement, main].some(one => one.scrollWidth > innerWidth)"
+        assert not page.evaluate(wider), path
+
+
+def test_the_demo_opens_with_something_on_every_page(browser, tmp_path):
+    with subprocess.Popen([*COMMAND, "demo", "--serve", "--json"], stdout=subprocess.PIPE) as demo:
+        try:
+            link = json.loads(demo.stdout.readline())
+            with browser.new_context(base_url=link["url"]) as context:
+                page = context.new_page()
+                page.goto(f"/login?token={link['token']}")
+                for key in "icmplut":
+                    page.keyboard.press("Escape")
+                    press_and_load(page, "g", key)
+                    assert page.locator("[data-row], .mine").count(), page.url
+        finally:
+            demo.terminate()
+    assert demo.returncode == 0 and not (tmp_path / "z.db").exists()
