@@ -17,9 +17,10 @@ from zhongshu import Zhongshu
 from zhongshu.interfaces import demo_week
 from zhongshu.interfaces.demo_week.furnishing import furnish
 from zhongshu.interfaces.http import create_app
+from zhongshu.state.ledger import Decision
 from zhongshu.state.records import Record
 
-RUNS = 15
+RUNS = 9
 
 
 def multiply(zs: Zhongshu, model: Record, count: int) -> None:
@@ -34,7 +35,7 @@ def multiply(zs: Zhongshu, model: Record, count: int) -> None:
 def measure(zs: Zhongshu, size: int) -> None:
     list(demo_week.play(zs))
     furnish(zs)
-    item, entry, decision = zs.items()[0], zs.entries()[0], zs.binding()[0]
+    item, entry, decision = zs.items()[0], zs.entries()[0], zs.browse(Decision, state="active").rows[0]
     for model, count in ((item, 1000), (entry, 5000), (decision, 1000), (zs.inbox()[0], 1000)):
         multiply(zs, model, count)
     fill(zs, size)
