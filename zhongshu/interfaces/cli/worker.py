@@ -1,5 +1,51 @@
 """The worker, for many machines."""
 
+import signal
+import threading
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from zhongshu.interfaces.cli.serve import PANEL
+from zhongshu.interfaces.cli.shell import Shell, command, warn
+from zhongshu.interfaces.extras import needing
+
+if TYPE_CHECKING:
+    from zhongshu.runtime.clockwork import Event
+
 app = typer.Typer()
+
+
+@command(app, panel=PANEL)
+def worker(
+    shell: Shell,
+    at_once: Annotated[
+        int | None, typer.Option(min=1, max=64, help="Tenants at a time, on PostgreSQL. Default: 8.")
+    ] = None,
+) -> None:
+    """Judge stored Facts, fire timers and deliver, until stopped. On PostgreSQL, run as many as you like."""
+    from zhongshu.connectors import channels
+    from zhongshu.interfaces import logs
+    from zhongshu.runtime.pump import TENANTS_AT_ONCE, Pump
+
+    def show(event: "Event") -> None:
+        if shell.as_json:
+            shell.line(event.as_line())
+
+    engine, stop = shell.zs.engine, threading.Event()
+    backend = engine.env.store.backend
+    loop: AbstractContextManager[object]
+    if backend.files:
+        loop = Pump(engine, on_event=show)
+    else:
+        with needing("postgres"):
+            from zhongshu.runtime.workers import Worker
+        loop = Worker(engine, at_once=at_once or TENANTS_AT_ONCE, on_event=show)
+    logs.to_stderr()
+    channels.attach(shell.zs)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    with loop:
+        warn(f"working on {backend.name}; Ctrl-C stops it")
+        stop.wait()
