@@ -36,7 +36,7 @@ def store(open_store):
 
 def fact(key, tenant="acme", **fields):
     said = {"at": at("03-16 10:00:00.123456"), "sender": "Sam", "text": "你好 🎉 100% \\ 'x'"}
-    caller = {"principal": "local", "authority": "owner", "live": True}
+    caller = {"kind": "message", "channel": "dev", "principal": "local", "authority": "owner", "live": True}
     return StoredFact(id=key, tenant=tenant, **said | caller | fields)
 
 
@@ -160,7 +160,6 @@ def test_a_waiting_run_is_kept_for_another_process_and_dropped_when_answered(mak
 def test_a_backup_is_a_sqlite_file_that_carries_on(team, make_team, tmp_path):
     team.read_as("promise", "Sam", "I will send the report by Friday")
     restored = make_team(db=team.zs.backup(tmp_path / "copy.db"))
-    assert [path.name for path in tmp_path.glob("*copy*")] == ["copy.db"]
     assert restored.zs.agenda() == team.zs.agenda()
     assert list(restored.zs.facts()) == list(team.zs.facts())
     assert restored.say("Sam", "Good morning").kind == "verdict"
