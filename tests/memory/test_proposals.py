@@ -202,3 +202,12 @@ def test_a_note_of_dated_work_is_no_memory(team):
 def test_a_correction_in_other_words_asks_to_replace_the_entry(team, old, new):
     entry = team.zs.remember(old)
     assert [card.subject for card in team.say("Sam", new).cards] == [entry.id]
+
+
+def test_a_members_verdict_leaves_out_the_card_that_quotes_a_private_entry(team):
+    said = team.read_as("note", "Dana", "Remember: the offer budget is 91000", audience=["Dana"])
+    team.zs.approve(said.cards[0].id)
+    sam = team.zs.acting_as(Principal(role="member", name="Sam"))
+    verdict = sam.ingest(team.fact("Sam", "Remember: the offer budget is 50000"))
+    assert (verdict.cards, verdict.outcomes) == ((), ())
+    assert "91000" in team.zs.inbox()[0].summary

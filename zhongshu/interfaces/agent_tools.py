@@ -36,8 +36,7 @@ def submit_fact(
     """Report something that was said or happened, such as a promise or a delivery. Gives its verdict."""
     said = {"text": text, "sender": sender or zs.env.principal.name, "channel": channel, "at": at or zs.now()}
     fact = parse_fact(said | {"kind": kind, "id": id, "reply_to": reply_to, "data": data})
-    judged = zs.ingest(agents.unforged(zs, fact))
-    return (judged if judged.kind == "duplicate" else zs.verdict(judged.fact)).as_line()
+    return zs.ingest(agents.unforged(zs, fact)).as_line()
 
 
 def read_agenda(zs: Zhongshu, limit: Limit = 50) -> Agenda:

@@ -12,14 +12,14 @@ from zhongshu.state.facts import Order
 from zhongshu.state.graph import State
 
 WORKERS = {
-    "concern": concern.DUTIES | plans.DUTIES,
+    "concern": concern.DUTIES,
     "memory": memory.DUTIES | erasure.DUTIES,
     "ledger": ledger.DUTIES,
     "person": person.DUTIES,
-    "action": action.DUTIES | team.DUTIES | parking.DUTIES | attention.DUTIES,
+    "action": plans.DUTIES | action.DUTIES | team.DUTIES | parking.DUTIES | attention.DUTIES,
 }
 CHECKS: list[Check] = [check for duties in WORKERS.values() for check in duties.checks]
-"""In the order above: the owner's attention is rationed last, once every card is known."""
+"""In the order above: plans see all that was learnt, and attention is rationed once every card is known."""
 
 
 def needed(case: Case, rulings: list[Ruling]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Plans and their gaps. Their steps run as concerns, so the concern node carries them."""
+"""Plans and their gaps. The action node carries them, so their check sees what the other areas wrote."""
 
 from zhongshu.nodes.env import Duties
 from zhongshu.nodes.plans import answering, needing, objectives, review

@@ -1,15 +1,17 @@
 """Facts in, verdicts out."""
 
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from zhongshu.memory_store import facts, verdicts
+from zhongshu.memory_store.records import Tx
 from zhongshu.nodes import intake
 from zhongshu.policy import adjudication, binding, scoring, stamping
 from zhongshu.runtime import clockwork
 from zhongshu.runtime.api.base import Area, Viewer
+from zhongshu.state.base import Audience
 from zhongshu.state.cases import Case, Ruling
 from zhongshu.state.errors import NotFoundError
 from zhongshu.state.facts import Fact, StoredFact, chat_fact, parse_fact
@@ -28,7 +30,14 @@ FactLike = Fact | Mapping[str, Any]
 class FactsArea(Area):
     def ingest(self, fact: FactLike) -> Verdict:
         """Store a Fact, judge it, and deliver what may go out now. No timer fires."""
-        return self._ingest(parse_fact(fact), None)
+        return self._for_caller(self._ingest(parse_fact(fact), None))
+
+    def _for_caller(self, verdict: Verdict) -> Verdict:
+        if self.env.principal.role == "owner":
+            return verdict
+        sees = self._sees(None)
+        with self.env.store.read(verdict.tenant) as tx:
+            return _as_seen(tx, verdict, sees)
 
     def submit(self, fact: FactLike) -> StoredFact:
         """Store a Fact and return at once. A server, a worker or the next `tick` judges it."""
@@ -79,22 +88,12 @@ class FactsArea(Area):
             yield from (fact for fact in stored if sees(fact.audience))
 
     def verdict(self, fact_id: str, *, viewer: Viewer = None) -> Verdict:
-        """A Fact that all may see can touch a private item. What it did there is left out."""
         sees = self._sees(viewer)
         with self._read() as tx:
             fact, verdict = facts.get(tx, fact_id), verdicts.get(tx, fact_id)
             if not (fact and verdict and sees(fact.audience)):
                 raise NotFoundError(f"there is no judged Fact {fact_id!r} in the tenant {self.env.tenant!r}")
-            touched = ((one, tx.any_record(one.item or one.record or "")) for one in verdict.outcomes)
-            outcomes = tuple(one for one, record in touched if record is None or sees(record.audience))
-        shown: dict[str, Any] = {
-            "outcomes": outcomes,
-            "actions": tuple(action for action in verdict.actions if sees(action.audience)),
-            "cards": tuple(card for card in verdict.cards if sees(card.audience)),
-        }
-        if outcomes != verdict.outcomes:
-            shown |= {"reason": "it concerns something private", "score_reasons": {}}
-        return verdict.model_copy(update=shown)
+            return _as_seen(tx, verdict, sees)
 
     def perceive(self, fact: FactLike) -> Perception:
         """Read a Fact in its context, and write nothing."""
@@ -131,3 +130,18 @@ class FactsArea(Area):
             tenant = env.tenant_in(tx)
             stamped = stamping.stamp(fact, env.principal, tenant, env.zone_for(tenant), live=False)
             return intake.widened(tx, intake.case_of(env, tx, stamped))
+
+
+def _as_seen(tx: Tx, verdict: Verdict, sees: Callable[[Audience], bool]) -> Verdict:
+    """A Fact that all may see can touch a private item. What it did there is left out."""
+    touched = ((one, tx.any_record(one.item or one.record or "")) for one in verdict.outcomes)
+    outcomes = tuple(one for one, record in touched if record is None or sees(record.audience))
+    shown: dict[str, Any] = {
+        "outcomes": outcomes,
+        "actions": tuple(action for action in verdict.actions if sees(action.audience)),
+        "cards": tuple(card for card in verdict.cards if sees(card.audience)),
+    }
+    fact = facts.get(tx, verdict.fact)
+    if outcomes != verdict.outcomes or (fact and not sees(fact.audience)):
+        shown |= {"reason": "it concerns something private", "score_reasons": {}}
+    return verdict.model_copy(update=shown)

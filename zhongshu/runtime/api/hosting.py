@@ -72,7 +72,7 @@ class HostingArea(FactsArea, TenancyArea):
         defaults = {"at": self.now(), "sender": source, "kind": source}
         checked = [parse_fact(one if isinstance(one, Fact) else {**defaults, **one}) for one in given]
         view = self.acting_as(Principal(role="source", name=source))
-        return [view.ingest(fact) for fact in checked]
+        return [self._for_caller(view._ingest(fact, None)) for fact in checked]
 
     def tick(self) -> list[clockwork.Event]:
         """Poll the sources, fire the timers that are due, and deliver. Call it every minute or so."""
