@@ -20,7 +20,7 @@ from zhongshu.state.reading import Part, Reading
 from zhongshu.state.signals import Signal
 
 ZONE = ZoneInfo("Asia/Shanghai")
-STAMP = {"tenant": "any", "principal": "owner:local", "authority": "owner", "live": True}
+STAMP = {"id": "any", "tenant": "any", "principal": "owner:local", "authority": "owner", "live": True}
 MONDAY = "2026-03-16 10:00"
 
 

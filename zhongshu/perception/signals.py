@@ -48,7 +48,7 @@ def _deadline(
         return None
     if part.act == "remind" and (repeats := find_recurrence(part.text, fact.at)):
         first = rrulestr(repeats.rule, dtstart=repeats.start_after(fact.at)).after(fact.at)
-        return first and Deadline(first, assumed=False, timed=True, words=repeats.words, span=(0, 0))
+        return Deadline(first, False, True, repeats.words, (0, 0)) if first else None
     # The whole text knows more than a quote of the same words: "Wednesday" of "Wednesday next week".
     words = None if named and (part.date_words or "") in named.words else part.date_words
     if words and (quoted := find_deadline(words, fact.at, calendar)):

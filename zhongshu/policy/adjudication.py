@@ -9,7 +9,7 @@ from zhongshu.state.cases import Binding, Case, Ruling
 from zhongshu.state.items import Item
 
 SURE_TO_OPEN = 0.6
-SURE_TO_CLOSE = 0.6
+SURE_TO_CLOSE = 0.8
 SURE_TO_PROPOSE = 0.5
 WAITED_ON = 0.6
 PRESSING = 0.7
