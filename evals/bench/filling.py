@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from evals.bench import recall, talk
-from zhongshu import Fact, Verdict, Zhongshu
+from zhongshu import Verdict, Zhongshu
 from zhongshu.memory_store.records import Tx
 from zhongshu.memory_store.tables import core, people, search
 from zhongshu.policy.documents import FACT
@@ -27,7 +27,7 @@ def opened(db: Any, **options: Any) -> Zhongshu:
 
 
 def hear(zs: Zhongshu, said: talk.Said) -> Verdict:
-    return zs.ingest(Fact(at=NOW, channel=said.channel, sender=said.sender, text=said.text))
+    return zs.ingest(said.as_fact(NOW))
 
 
 def entries(zs: Zhongshu, size: int) -> None:

@@ -67,14 +67,20 @@ class SummingEncoder:
         return np.array([sum(self._vectors.get(part, 0) for part in text.split(", ")) for text in texts])
 
 
+def texts(size: int) -> list[str]:
+    draw = random.Random(size)
+    return [", ".join([*map(draw.choice, PARTS), f"ticket {number}"]) for number in range(size)]
+
+
+def queries(draw: random.Random) -> list[str]:
+    return [f"{draw.choice(PARTS[0])}, {draw.choice(PARTS[2])}" for _ in range(QUERIES)]
+
+
 def fill(zs: Zhongshu, size: int, draw: random.Random) -> float:
     """Store that many entries and Facts, one in ten private. Gives the CPU milliseconds to index one."""
     made: list[Entry | StoredFact] = []
-    for number in range(size):
-        text, at = (
-            ", ".join([*map(draw.choice, PARTS), f"ticket {number}"]),
-            START + timedelta(minutes=number),
-        )
+    for number, text in enumerate(texts(size)):
+        at = START + timedelta(minutes=number)
         shared = {"tenant": zs.env.tenant, "audience": None if number % 10 else (draw.choice(PEOPLE),)}
         stamp = {"source": "bench", "zone": "UTC", "created_at": at, "updated_at": at, "confirmed_at": at}
         made.append(Entry(id=f"me_{number}", conclusion=text, **shared, **stamp))
@@ -91,9 +97,9 @@ def fill(zs: Zhongshu, size: int, draw: random.Random) -> float:
         return (time.process_time() - began) * 1000 / len(made)
 
 
-def timed(find: Callable[[str], list], queries: list[str]) -> str:
+def timed(find: Callable[[str], list], asked: list[str]) -> str:
     costs = []
-    for query in queries:
+    for query in asked:
         began = time.process_time()
         found = find(query)
         costs.append((time.process_time() - began) * 1000)
@@ -108,8 +114,8 @@ def measure(size: int) -> None:
         encoder = SummingEncoder(zs.env.encoder())
         zs.env = replace(zs.env, encoder=lambda: encoder)
         print(f"{size:,} entries and as many Facts, CPU time\n  index one: {fill(zs, size, draw):.2f} ms")
-        queries = [f"{draw.choice(PARTS[0])}, {draw.choice(PARTS[2])}" for _ in range(QUERIES)]
-        print(f"  recall: {timed(zs.recall, queries)}\n  search: {timed(zs.search, queries[:50])}")
+        asked = queries(draw)
+        print(f"  recall: {timed(zs.recall, asked)}\n  search: {timed(zs.search, asked[:50])}")
         with zs.env.store.write(zs.env.tenant) as tx:
             held, free = shelves.held_bytes(tx), "SELECT * FROM pragma_freelist_count, pragma_page_size"
             before = np.prod(tx.conn.exec_driver_sql(free).one())

@@ -3,16 +3,14 @@
 The entries already there are the recall benchmark's. The timed path is the product's, embedding included.
 """
 
-import random
 import statistics
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
-from evals.bench import recall
+from evals.bench import filling
 from zhongshu import Fact, Zhongshu
 
 ROUNDS = 60
@@ -40,12 +38,7 @@ def measure(zs: Zhongshu, label: str) -> None:
 def main(size: int = 10_000) -> None:
     for stored in (10, size):
         with tempfile.TemporaryDirectory() as folder, Zhongshu(Path(folder) / "z.db", "Dana") as zs:
-            real = zs.env
-            encoder = recall.SummingEncoder(real.encoder())
-            encoder.name = real.encoder().name  # so that what it fills in is not embedded again
-            zs.env = replace(real, encoder=lambda encoder=encoder: encoder)
-            recall.fill(zs, stored, random.Random(stored))
-            zs.env = real
+            filling.entries(zs, stored)
             measure(zs, str(stored))
 
 

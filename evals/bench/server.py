@@ -1,8 +1,6 @@
 """A burst of Facts against a real `serve` on loopback: how fast they are stored, and then judged."""
 
-import json
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -12,7 +10,8 @@ from pathlib import Path
 
 import httpx
 
-SERVE = [sys.executable, "-c", "from zhongshu.interfaces.cli import main; main()", "serve", "--json"]
+from evals.bench.programs import served
+
 CLIENTS = 4
 
 
@@ -36,18 +35,8 @@ def burst(http: httpx.Client, count: int) -> None:
 
 
 def main(count: int) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        options = ["--port", "0", "--owner", "Dana", "--token", "", "--db", str(Path(folder, "z.db"))]
-        with subprocess.Popen([*SERVE, *options], stdout=subprocess.PIPE) as server:
-            try:
-                started = json.loads(server.stdout.readline())
-                headers = {"Authorization": f"Bearer {started['token']}"}
-                with httpx.Client(
-                    base_url=started["url"], headers=headers, timeout=60, trust_env=False
-                ) as http:
-                    burst(http, count)
-            finally:
-                server.terminate()
+    with tempfile.TemporaryDirectory() as folder, served(Path(folder, "z.db")) as (http, _):
+        burst(http, count)
 
 
 if __name__ == "__main__":

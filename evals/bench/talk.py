@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 from evals.bench.recall import PEOPLE, TEAMS, THINGS
@@ -31,6 +32,9 @@ class Said(NamedTuple):
     channel: str
     sender: str
     text: str
+
+    def as_fact(self, at: datetime) -> dict[str, str]:
+        return {"at": at.isoformat(), "channel": self.channel, "sender": self.sender, "text": self.text}
 
 
 def messages(seed: int, *acts: str) -> Iterator[Said]:

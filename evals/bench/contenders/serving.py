@@ -1,0 +1,24 @@
+"""A contender's side of the benchmark: it does what each line of standard input says, and times it."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+
+def known_vectors() -> dict[str, list[float]]:
+    """The queries' vectors and the stored texts', so that no search or filling waits for an encoder."""
+    return json.loads(Path(sys.argv[2]).read_text(encoding="utf-8"))
+
+
+def serve(**steps: Callable[..., object]) -> None:
+    answers, sys.stdout = sys.stdout, sys.stderr  # a library may print
+    for line in sys.stdin:
+        name, inputs = json.loads(line)
+        costs = []
+        for given in inputs:
+            began = time.process_time()
+            steps[name](given)
+            costs.append(1000 * (time.process_time() - began))
+        print(json.dumps(costs), file=answers, flush=True)

@@ -1,0 +1,42 @@
+"""mem0 on FAISS."""
+
+import sys
+import uuid
+from datetime import UTC, datetime
+from pathlib import Path
+
+from mem0 import Memory
+
+from evals.bench.contenders.serving import known_vectors, serve
+
+folder, known, TEAM = Path(sys.argv[1]), known_vectors(), {"user_id": "team"}
+index = {"path": str(folder / "faiss"), "embedding_model_dims": 384, "distance_strategy": "cosine"}
+memory = Memory.from_config(
+    {
+        "vector_store": {"provider": "faiss", "config": index},
+        "llm": {"provider": "openai", "config": {"model": "stub"}},
+        "history_db_path": str(folder / "history.db"),
+    }
+)
+ask = memory.embedding_model.embed
+memory.embedding_model.embed = lambda text, *use: known.get(text) or ask(text, *use)
+
+
+def fill(texts: list[str]) -> None:
+    stamps = dict.fromkeys(("created_at", "updated_at"), datetime.now(UTC).isoformat())
+    payloads = [
+        {"data": text, "text_lemmatized": text, "hash": uuid.uuid4().hex, **stamps, **TEAM} for text in texts
+    ]
+    memory.vector_store.insert([known.pop(text) for text in texts], payloads)
+
+
+def add(said: dict[str, str]) -> None:
+    added = memory.add([{"role": "user", "content": said["text"]}], **TEAM)["results"]
+    assert len(added) == (said["act"] != "nothing"), added
+
+
+def search(query: str) -> None:
+    assert len(memory.search(query, top_k=10, filters=TEAM)["results"]) == 10
+
+
+serve(fill=fill, add=add, search=search)

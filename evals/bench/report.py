@@ -1,0 +1,150 @@
+"""The tables and the chart of docs/speed.md."""
+
+import os
+import platform
+import re
+import statistics
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from evals.bench.racing import ROOT, Costs
+
+PAGE, CHART = ROOT / "docs/speed.md", ROOT / "docs/speed.svg"
+SYSTEMS = ("Zhongshu", "mem0 (FAISS)", "LangMem")
+
+
+class Compared(NamedTuple):
+    """Each list is in the order of SYSTEMS."""
+
+    empty: Costs
+    few: list[Costs]
+    many: list[Costs]
+    idle: list[Costs]
+    search: list[Costs]
+    remember: Costs
+    with_model: Costs
+
+    @property
+    def searches(self) -> list[float]:
+        return [statistics.median(costs.each) for costs in self.search]
+
+    def sent(self, what: str) -> list[float]:
+        return [costs.served_each(what) for costs in (self.with_model, *self.few[1:])]
+
+
+class Alone(NamedTuple):
+    smaller: Costs
+    larger: Costs
+    cold: dict[str, float]
+    disk: float
+    memory: int
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
+
+
+def replace_section(name: str, text: str) -> None:
+    marked = re.compile(rf"(<!-- {name} -->\n).*?(<!-- end -->)", re.S)
+    page = marked.sub(lambda found: f"{found[1]}{text}\n{found[2]}", PAGE.read_text(encoding="utf-8"))
+    PAGE.write_text(page, encoding="utf-8")
+
+
+def machine() -> str:
+    system = f"{platform.system()} {platform.machine()}, Python {platform.python_version()}"
+    return f"Measured on {os.cpu_count()} cores ({system}), at a load average of {os.getloadavg()[0]:.1f}."
+
+
+def _whole(costs: Costs) -> float:
+    return costs.mean + costs.served_each("embedding")
+
+
+def _cell(costs: Costs) -> str:
+    return f"{_whole(costs):.1f}" + (f" ({costs.mean:.1f})" if costs.served["embedding"] else "")
+
+
+def comparison(found: Compared) -> str:
+    return table(
+        ("", *SYSTEMS),
+        [
+            ("a message, 50 memories stored, ms", *map(_cell, found.few)),
+            ("a message, 10,000 stored, ms", *map(_cell, found.many)),
+            ("small talk that leaves no memory, 10,000 stored, ms", *map(_cell, found.idle)),
+            ("`remember`, 10,000 stored, ms", _cell(found.remember), "", ""),
+            (
+                "a message with a chat model set, 50 stored, ms",
+                _cell(found.with_model),
+                "as above",
+                "as above",
+            ),
+            ("search in 10,000, ms", *(f"{median:.2f}" for median in found.searches)),
+            ("model calls a message, with a model set", *(f"{n:.2f}" for n in found.sent("calls"))),
+            ("prompt characters a message, likewise", *(f"{n:,.0f}" for n in found.sent("characters"))),
+        ],
+    )
+
+
+def _targets(found: Compared, alone: Alone) -> str:
+    def row(what: str, figure: float, sign: str, goal: float, unit: str, detail: str = "") -> list[str]:
+        met = figure <= goal if sign == "≤" else figure >= goal
+        measured = f"{figure:.3g}{unit}" + (f" ({detail})" if detail else "")
+        return [what, f"{sign} {goal}{unit}", measured, "met" if met else "**missed**"]
+
+    ours, *peers = found.many
+    smaller, larger, empty = alone.smaller.mean, alone.larger.mean, found.empty.mean
+    better, client = min(map(_whole, peers)) / ours.mean, min(peer.mean for peer in peers) / ours.mean
+    rows = [
+        (
+            "a Fact, against an empty nine-node graph",
+            found.few[0].mean / empty,
+            "≤",
+            4,
+            "x",
+            f"of {empty:.1f} ms",
+        ),
+        ("the better peer's add against a Fact, 10,000 stored", better, "≥", 5, "x"),
+        ("the same, with the peer's embedding left out and ours kept", client, "≥", 5, "x"),
+        (
+            "a Fact among 100,000 against 10,000, with 1,000 open items",
+            larger / smaller,
+            "≤",
+            1.3,
+            "x",
+            f"{larger:.1f} and {smaller:.1f} ms",
+        ),
+        ("mem0's search against `recall`", found.searches[1] / found.searches[0], "≥", 2, "x"),
+        *((f"`{name}` from a cold start", seconds, "≤", 0.7, " s") for name, seconds in alone.cold.items()),
+        ("a server's memory", alone.memory / 1e6, "≤", 600, " MB"),
+        ("disk for a Fact", alone.disk / 1000, "≤", 3, " KB"),
+    ]
+    return table(("", "target", "measured", ""), (row(*given) for given in rows))
+
+
+def _draw(found: Compared) -> None:
+    panels = {
+        "A message, 50 stored (CPU ms)": [*map(_whole, found.few)],
+        "A message, 10,000 stored (CPU ms)": [*map(_whole, found.many)],
+        "Search in 10,000 (CPU ms)": found.searches,
+        "Prompt characters a message": found.sent("characters"),
+    }
+    figure = Figure(figsize=(9, 3.6), layout="constrained")
+    for axes, (title, values) in zip(figure.subplots(2, 2).flat, panels.items(), strict=True):
+        bars = axes.barh(SYSTEMS, values, color=("#1f6feb", "#9aa4b1", "#9aa4b1"))
+        axes.bar_label(bars, [f"{value:,.{int(value < 100)}f}" for value in values], padding=3)
+        axes.set_title(title, loc="left", fontsize=11)
+        axes.set(xticks=[], xlim=(0, 1.2 * max(values)), frame_on=False)
+        axes.tick_params(length=0)
+        axes.invert_yaxis()
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "speed"}):
+        figure.savefig(CHART, metadata={"Date": None, "Creator": None})
+
+
+def write(found: Compared, alone: Alone) -> str:
+    """Gives the table of targets."""
+    _draw(found)
+    replace_section("peers", f"{comparison(found)}\n\n{machine()}")
+    replace_section("targets", targets := _targets(found, alone))
+    return targets
