@@ -1,6 +1,8 @@
 """What is loaded to judge a message: the Session, the likely items, the people and the lessons."""
 
+import json
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -32,14 +34,19 @@ _OLDEST_KEPT = _IN_SESSION.order_by(sessions.c.seq.desc()).limit(1).offset(TURNS
 _FADE = sessions.delete().where(where(sessions, "channel"), sessions.c.seq < _OLDEST_KEPT.scalar_subquery())
 
 OPEN = sa.and_(where(items), sa.or_(*(items.c.state == state for state in OPEN_STATES)))
+_JSON = frozenset(column.name for column in items.c if isinstance(column.type, sa.JSON))
+# JSON is read as text, so that a row can be a key.
+_UNPARSED = sa.select(*(sa.cast(c, sa.Text).label(c.name) if c.name in _JSON else c for c in items.c))
+_item_row = sa.result_tuple(items.c.keys())
 _SENDER: sa.BindParameter[str] = sa.bindparam("_sender")
 _BY_PARTY = sa.case((items.c.who == _SENDER, 3), (items.c.asker == _SENDER, 2), else_=0)
 _NEARNESS = _BY_PARTY + sa.case((items.c.channel == sa.bindparam("_channel"), 2), else_=0)
-_NEAREST = sa.select(items).where(OPEN).order_by(_NEARNESS.desc(), items.c.touched_at.desc(), items.c.id)
+_NEAREST = _UNPARSED.where(OPEN).order_by(_NEARNESS.desc(), items.c.touched_at.desc(), items.c.id)
 _CANDIDATES = _NEAREST.limit(CANDIDATES + 1)
+_BY_ID = _UNPARSED.where(where(items), items.c.id.in_(sa.bindparam("_ids", expanding=True)))
 _GOALS = sa.select(items.c.id, items.c.goal).where(OPEN)
-_NAMING = sa.select(items).where(OPEN, sa.cast(items.c.refs, sa.Text).contains(sa.bindparam("_ref")))
-_PEOPLE = sa.select(people.c.name, people.c.aliases).where(where(people))
+_NAMING = _UNPARSED.where(OPEN, sa.cast(items.c.refs, sa.Text).contains(sa.bindparam("_ref")))
+_PEOPLE = sa.select(people.c.name, sa.cast(people.c.aliases, sa.Text)).where(where(people))
 _LESSONS = (
     sa.select(corrections)
     .where(where(corrections), corrections.c.active)
@@ -67,26 +74,42 @@ def join_session(tx: Tx, channel: str, seq: int) -> None:
     tx.run(_FADE, channel=channel)
 
 
+@lru_cache(maxsize=1024)
+def _item(row: sa.Row[Any]) -> Item:
+    """Message after message meets the same items. The whole row is the key, so none is ever out of date."""
+    fields = zip(row._fields, row, strict=True)
+    return record_from(Item, _item_row(json.loads(v) if v and k in _JSON else v for k, v in fields))
+
+
+def drop_remembered() -> None:
+    """Let go of the words of items, as an erasure requires."""
+    _item.cache_clear()
+
+
 def nearest_items(tx: Tx, fact: StoredFact) -> list[Item]:
     """One more than CANDIDATES at most, so that the caller knows when some were left out."""
-    return [record_from(Item, row) for row in tx.run(_CANDIDATES, sender=fact.sender, channel=fact.channel)]
+    return [*map(_item, tx.run(_CANDIDATES, sender=fact.sender, channel=fact.channel).all())]
+
+
+def items_with(tx: Tx, ids: list[str]) -> list[Item]:
+    return [*map(_item, tx.run(_BY_ID, ids=ids).all())] if ids else []
 
 
 def open_goals(tx: Tx) -> dict[str, str]:
-    return {row.id: row.goal for row in tx.run(_GOALS)}
+    return dict(tx.run(_GOALS).tuples().all())
 
 
 def items_naming(tx: Tx, keys: Iterable[str]) -> list[Item]:
     """The open items that hold one of these marks or keys, in whichever repository."""
-    found = ((key, record_from(Item, row)) for key in keys for row in tx.run(_NAMING, ref=key))
+    found = ((key, _item(row)) for key in keys for row in tx.run(_NAMING, ref=key))
     return [item for key, item in found if key in map(key_of, item.refs)]
 
 
 def known_names(tx: Tx) -> dict[str, str]:
     """Each name and alias, case-folded, with the name that it stands for. A name beats an alias."""
     rows = tx.run(_PEOPLE).all()
-    aliases = {alias.casefold(): row.name for row in rows for alias in row.aliases}
-    return aliases | {row.name.casefold(): row.name for row in rows}
+    aliases = {alias.casefold(): name for name, held in rows if held != "[]" for alias in json.loads(held)}
+    return aliases | {name.casefold(): name for name, _ in rows}
 
 
 def lessons(tx: Tx) -> list[Correction]:

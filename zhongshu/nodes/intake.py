@@ -113,9 +113,10 @@ def widened(tx: Tx, case: Case) -> Case:
     if not case.more_items:
         return case
     ids = likeness.closest(case.fact.text, context.open_goals(tx), context.CANDIDATES // 4)
+    others = context.items_with(tx, [i for i in ids if i not in case.items])
     found = [
         *(case.items[i] for i in ids if i in case.items),
-        *tx.find(Item, id=tuple(set(ids) - case.items.keys())),
+        *sorted(others, key=lambda item: (item.created_at, item.id)),
     ]
     return with_items(case.model_copy(update={"more_items": False}), [*found, *case.items.values()])
 
@@ -129,5 +130,7 @@ def with_items(case: Case, items: Iterable[Item]) -> Case:
         if fact.kind != "message" or may_see(case.tenant, sender, item.audience) or case.speaks_for(item.who)
     )
     chosen = dict(list({item.id: item for item in seen}.items())[: context.CANDIDATES])
-    scene = case.scene.model_copy(update={"items": tuple(item.as_candidate() for item in chosen.values())})
+    shown = {one.id: one for one in case.scene.items if chosen.get(one.id) is case.items.get(one.id)}
+    candidates = tuple(shown.get(key) or item.as_candidate() for key, item in chosen.items())
+    scene = case.scene.model_copy(update={"items": candidates})
     return case.model_copy(update={"items": chosen, "scene": scene})

@@ -4,6 +4,7 @@ import heapq
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import chain
 
 from zhongshu.policy.text import terms
 
@@ -17,5 +18,6 @@ def closest(text: str, others: Mapping[str, str], limit: int) -> list[str]:
     """The keys of the texts that share most with it. A word counts for less the more of them have it."""
     wanted = frozenset(terms(text))
     shared = {key: words for key, other in others.items() if (words := wanted & _terms_of(other))}
-    spread = Counter(word for words in shared.values() for word in words)
-    return heapq.nlargest(limit, shared, key=lambda key: sum(1 / spread[word] for word in shared[key]))
+    spread = Counter(chain.from_iterable(shared.values()))
+    worth = {words: sum(1 / spread[word] for word in words) for words in set(shared.values())}
+    return heapq.nlargest(limit, shared, key=lambda key: worth[shared[key]])
