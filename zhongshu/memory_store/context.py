@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,6 +9,7 @@ import sqlalchemy as sa
 from zhongshu.memory_store.records import Tx, record_from, where
 from zhongshu.memory_store.tables.core import corrections, facts, items, sessions, signals
 from zhongshu.memory_store.tables.people import people
+from zhongshu.policy.caches import erasable
 from zhongshu.policy.refs import key_of
 from zhongshu.state.base import Audience, zone_named
 from zhongshu.state.corrections import Correction
@@ -74,16 +74,11 @@ def join_session(tx: Tx, channel: str, seq: int) -> None:
     tx.run(_FADE, channel=channel)
 
 
-@lru_cache(maxsize=1024)
+@erasable(1024)
 def _item(row: sa.Row[Any]) -> Item:
     """Message after message meets the same items. The whole row is the key, so none is ever out of date."""
     fields = zip(row._fields, row, strict=True)
     return record_from(Item, _item_row(json.loads(v) if v and k in _JSON else v for k, v in fields))
-
-
-def drop_remembered() -> None:
-    """Let go of the words of items, as an erasure requires."""
-    _item.cache_clear()
 
 
 def nearest_items(tx: Tx, fact: StoredFact) -> list[Item]:

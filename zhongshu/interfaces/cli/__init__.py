@@ -1,5 +1,8 @@
 """The command line. Its modules import nothing heavy until a command runs."""
 
+import atexit
+import gc
+
 import typer
 
 from zhongshu.interfaces.cli import (
@@ -55,4 +58,7 @@ for area in (
 
 
 def main() -> None:
+    # Imports make many objects and little garbage. Sweeping them, now and on exit, is a quarter of a command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     app(prog_name="zhongshu")
