@@ -21,7 +21,7 @@ def embed(texts: list[str]) -> list[list[float]]:
 
 # Python's own sqlite3 often cannot load the vector extension.
 conn = pysqlite3.connect(str(Path(sys.argv[1], "store.db")), check_same_thread=False, isolation_level=None)
-store = SqliteStore(conn, index={"dims": 384, "embed": embed, "fields": ["content.content"]})
+store = SqliteStore(conn, index={"dims": 384, "embed": embed, "text_fields": ["content.content"]})
 store.setup()
 manager = create_memory_store_manager(ChatOpenAI(model="stub"), namespace=TEAM, store=store)
 
