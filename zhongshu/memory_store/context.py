@@ -91,7 +91,7 @@ def items_with(tx: Tx, ids: list[str]) -> list[Item]:
 
 
 def open_goals(tx: Tx) -> dict[str, str]:
-    return dict(tx.run(_GOALS).tuples().all())
+    return dict(tx.run(_GOALS).all())
 
 
 def items_naming(tx: Tx, keys: Iterable[str]) -> list[Item]:
