@@ -4,6 +4,7 @@ import logging
 
 from zhongshu.memory_store import erasure, files
 from zhongshu.memory_store.tables.erasure import purges
+from zhongshu.policy import caches
 from zhongshu.runtime.engine import Engine
 from zhongshu.state.errors import StorageError
 
@@ -11,13 +12,14 @@ log = logging.getLogger("zhongshu")
 
 
 def purge(engine: Engine) -> bool:
-    """Clear our checkpoints, the encoder's cache, free space and the log. False if it must be retried."""
+    """Clear our checkpoints, the caches, free space and the log. False if it must be retried."""
     store = engine.env.store
     with store.read("") as tx:
         tenants = erasure.awaiting_purge(tx)
     if not tenants:
         return True
     engine.minilm().clear()
+    caches.clear()
     try:
         for tenant in tenants:
             engine.threads.drop(tenant)

@@ -1,5 +1,6 @@
 """When passing talk corrects an entry, departs from it, or meets its expiry condition."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from zhongshu.policy.memory import cues
@@ -57,7 +58,7 @@ def departs(rule: str, deed: str, at: datetime) -> bool:
     if not _covers(done, held):
         return False
     if "day" in held.values and "day" not in done.values and cues.is_of_today(deed):
-        done.values["day"] = [Value("day", DAYS[at.weekday()])]
+        done = replace(done, values=done.values | {"day": [Value("day", DAYS[at.weekday()])]})
     omitted = any(word.denied and word.text in held.terms for word in done.words)
     occasion = [kind for kind in ("day", "date") if kind in held.values]
     elsewhen = set(differing(held, done)) & set(occasion)

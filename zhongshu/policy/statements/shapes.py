@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from functools import cache
 
+from zhongshu.policy.caches import erasable
 from zhongshu.policy.statements import lexicon, values
 from zhongshu.policy.statements.lexicon import Role
 from zhongshu.policy.statements.values import MARK, Value
@@ -75,7 +76,9 @@ def _tokens() -> re.Pattern[str]:
     return re.compile("|".join((_VALUE, *phrases, latin, r"[,;.!。:=<>]|\w")), re.I)
 
 
+@erasable(512)
 def shape_of(text: str) -> Shape:
+    """One message is compared with several entries, so the result is shared: never change it."""
     text = unicodedata.normalize("NFKC", text[:LONGEST]).replace("’", "'").rstrip(" .!。")
     text, found = values.lift(_TRAILING_TAGS.sub("", text))
     former = [*_FORMER.findall(text), *(moved[1] for moved in _MOVED_FROM.findall(text))]
