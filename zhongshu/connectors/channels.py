@@ -1,16 +1,48 @@
 """The configured channels, as one sender and one set of listeners."""
 
+import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
 
+from zhongshu.connectors.settings import ChannelSettings
 from zhongshu.runtime.zhongshu import Zhongshu
+from zhongshu.state.errors import InputError
+
+_LIBRARIES = {"slack": "slack_sdk", "feishu": "lark_oapi", "notify": "apprise"}
+log = logging.getLogger("zhongshu")
 
 
-def attach(zs: Zhongshu) -> None:
+def require(extra: str) -> None:
+    """Checked without importing it, and before any message depends on it."""
+    if not find_spec(_LIBRARIES[extra]):
+        raise InputError(f"the {extra} channel is set up, and needs: pip install 'zhongshu[{extra}]'")
+
+
+def attach(zs: Zhongshu, settings: ChannelSettings | None = None) -> None:
     """Send through the channels that the settings name. With none, messages stay in the local outbox."""
+    settings = settings or ChannelSettings.load()
+    for extra in settings.extras:
+        require(extra)
+    if settings.extras:
+        from zhongshu.connectors.chat.routing import Router
+
+        zs.engine.sender = Router(zs, settings)
 
 
 @contextmanager
-def listening(zs: Zhongshu) -> Iterator[Callable[[], bool]]:
+def listening(zs: Zhongshu, settings: ChannelSettings | None = None) -> Iterator[Callable[[], bool]]:
     """Receive from the chat platforms. It yields a test of whether they have fetched what they missed."""
-    yield lambda: True
+    from zhongshu.connectors.chat.listener import Listener
+    from zhongshu.connectors.chat.routing import open_platform
+
+    settings, listeners = settings or ChannelSettings.load(), []
+    with ExitStack() as stack:
+        for name in settings.platforms:
+            require(name)
+            if settings.tenant != zs.env.tenant:
+                log.warning("%s belongs to the tenant %r, as ZHONGSHU_TENANT says", name, settings.tenant)
+            own = zs.for_tenant(settings.tenant)
+            own.configure()  # refuses a tenant with no owner now, and not at the first message
+            listeners.append(stack.enter_context(Listener(own, open_platform(name, settings))))
+        yield lambda: all(listener.caught_up for listener in listeners)

@@ -1,5 +1,133 @@
 """Setting up, and checking the set-up."""
 
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from zhongshu.interfaces.cli.shell import Shell, command, fail, warn
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from zhongshu.connectors.diagnosis import Check
+
 app = typer.Typer()
+PANEL = "Set up"
+_QUESTIONS = {
+    "slack": {
+        "slack_bot_token": "Slack's Bot User OAuth Token (xoxb-)",
+        "slack_app_token": "Slack's app-level token (xapp-)",
+        "slack_owner": "Your Slack member ID (U...)",
+    },
+    "feishu": {
+        "feishu_app_id": "Feishu's App ID (cli_...)",
+        "feishu_app_secret": "Feishu's App Secret",
+        "feishu_owner": "Your open_id for that app (ou_...)",
+        "feishu_url": "Feishu's address (for Lark, https://open.larksuite.com)",
+    },
+    "notify": {"notify": "An Apprise URL that reaches you (DingTalk, WeCom, e-mail...)"},
+}
+_MARKS = {"ok": "green", "note": "yellow", "fault": "red"}
+
+
+@command(app, panel=PANEL)
+def init(
+    shell: Shell,
+    slack: Annotated[bool, typer.Option("--slack", help="Ask for Slack's tokens.")] = False,
+    feishu: Annotated[bool, typer.Option("--feishu", help="Ask for a Feishu or Lark app's keys.")] = False,
+    notify: Annotated[bool, typer.Option("--notify", help="Ask for an Apprise URL.")] = False,
+) -> None:
+    """Set the owner, zone, model and channels, keep them in .env, and check them. Safe to run again."""
+    asking, zs = sys.stdin.isatty(), shell.zs
+    given = {name: value for name, value in shell.settings.items() if value is not None}
+    owner = given.get("owner") or ",".join(zs.tenant.owners)
+    zone = given.get("tz") or zs.engine.settings.tz or zs.tenant.zone
+    if asking and "owner" not in given:
+        owner = _ask("What do people call you in chat? (several names: use commas)", owner)
+    if asking and "tz" not in given:
+        zone = _ask("Your time zone", zone)
+    tenant = zs.configure(owner=owner, zone=zone)
+    chosen = given | {"owner": ",".join(tenant.owners), "tz": tenant.zone}
+    chosen.pop("now", None)
+    values = {f"ZHONGSHU_{name.upper()}": str(value) for name, value in chosen.items()}
+    if asking and "model" not in given and _wants("a chat model? (unsure messages then leave this machine)"):
+        values |= _model(zs.engine.settings.model, zs.engine.settings.openai_base_url)
+    _keep(values)  # before the channels, so that a mistyped token costs nothing else
+    wanted = [name for name, flag in {"slack": slack, "feishu": feishu, "notify": notify}.items() if flag]
+    for name in wanted or [name for name in _QUESTIONS if asking and _wants(f"{name}?")]:
+        _keep(_channel(_QUESTIONS[name]))
+    warn(f"the settings are in {Path('.env').absolute()}; run zhongshu from this folder")
+    _report(shell, send=False)
+
+
+@command(app, panel=PANEL)
+def doctor(
+    shell: Shell,
+    send: Annotated[bool, typer.Option("--send", help="Send the owner a test through each channel.")] = False,
+) -> None:
+    """Check the database, owner, zone, encoder, model and channels, and say how to mend each fault."""
+    _report(shell, send=send)
+
+
+def _ask(question: str, default: str | None = None, *, secret: bool = False) -> str:
+    hidden = secret and sys.stdin.isatty()
+    answer = typer.prompt(question, default or None, hide_input=hidden, show_default=not secret, err=True)
+    return str(answer).strip()
+
+
+def _wants(what: str) -> bool:
+    return typer.confirm(f"Set up {what}", err=True)
+
+
+def _model(name: str | None, url: str | None) -> dict[str, str]:
+    return {
+        "ZHONGSHU_MODEL": _ask("The model's name", name),
+        "OPENAI_BASE_URL": _ask("Its OpenAI-compatible address", url or "https://api.openai.com/v1"),
+        "OPENAI_API_KEY": _ask("Its API key (any word, if it needs none)", secret=True),
+    }
+
+
+def _channel(questions: dict[str, str]) -> dict[str, str]:
+    from pydantic import SecretStr
+
+    from zhongshu.connectors.settings import ChannelSettings, variable
+
+    answers: dict[str, Any] = {}
+    for field, question in questions.items():
+        default = ChannelSettings.model_fields[field].default
+        secret = isinstance(default, SecretStr)
+        answers[field] = _ask(question, None if secret else default, secret=secret)
+    ChannelSettings.load(**answers)
+    return {variable(field): answer for field, answer in answers.items()}
+
+
+def _keep(values: dict[str, str]) -> None:
+    """Other lines of the file stay as they are."""
+    from dotenv import set_key
+
+    path = Path(".env")
+    path.touch(mode=0o600)
+    path.chmod(0o600)  # it holds keys
+    for name, value in values.items():
+        set_key(path, name, value)
+        if os.environ.get(name, value) not in ("", value):
+            warn(f"{name} is also set in your shell, which wins over .env; unset it there")
+
+
+def _report(shell: Shell, *, send: bool) -> None:
+    from zhongshu.connectors.diagnosis import examine
+
+    checks = list(examine(shell.open, send=send))
+    shell.show_all(checks, _table, "")
+    if faults := [check.name for check in checks if check.status == "fault"]:
+        fail(f"to be mended: {', '.join(faults)}")
+
+
+def _table(checks: "list[Check]") -> "RenderableType":
+    from zhongshu.interfaces.cli import views
+
+    rows = [(check.name, views.plain(check.status, _MARKS[check.status]), check.detail) for check in checks]
+    return views.table("part,state,*detail", rows)

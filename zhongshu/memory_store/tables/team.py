@@ -1,1 +1,16 @@
-"""The state of the chat connectors and of the team's switches."""
+"""The state of the chat connectors."""
+
+import sqlalchemy as sa
+
+from zhongshu.memory_store.columns import Moment, column, metadata
+
+rooms = sa.Table(
+    "rooms",
+    metadata,
+    column("tenant", key=True),
+    column("platform", key=True),
+    column("id", key=True),
+    column("direct", sa.Boolean),
+    column("heard_until", Moment),
+    column("announced", sa.Boolean),
+)

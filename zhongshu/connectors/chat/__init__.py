@@ -1,0 +1,1 @@
+"""What Slack and Feishu share: taking messages in, routing them out, and staying connected."""

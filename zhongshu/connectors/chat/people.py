@@ -1,0 +1,40 @@
+"""From a platform's user id to a stored name, and back."""
+
+from zhongshu.memory_store import context, facts
+from zhongshu.memory_store.records import Tx
+from zhongshu.policy import identity
+from zhongshu.state.items import Item
+from zhongshu.state.people import Account, Person, person_id
+from zhongshu.state.reading import ASSISTANT_NAMES
+from zhongshu.state.tenants import Tenant
+
+MENTIONS = "mentions"
+"""In a Fact's data: the sender id behind each name that it mentions."""
+
+
+def stored_name(tx: Tx, sender_id: str) -> str | None:
+    account = tx.get(Account, Account.id_of(sender_id))
+    return account.person if account and account.active else None
+
+
+def newcomer_name(tx: Tx, tenant: Tenant, sender_id: str, shown: str) -> str:
+    """Anyone can choose a display name, so it never makes them someone who is known by an id."""
+    shown, named = shown.strip()[:190], tx.get(Person, person_id(shown.strip()))
+    taken = tenant.is_owner(shown) or shown.casefold() in ASSISTANT_NAMES or (named and named.sender_id)
+    return identity.namesake(shown, sender_id) if taken else shown
+
+
+def sender_ids(tx: Tx, tenant: Tenant, name: str, items: list[Item]) -> list[str]:
+    """Their usual id first. Someone who has never spoken is known by the mention that gave them an item."""
+    person = tx.get(Person, person_id(identity.filed_as(tenant, context.known_names(tx), name)))
+    if person and person.sender_id:
+        others = tx.find(Account, person=person.name, active=True)
+        return list(dict.fromkeys([person.sender_id, *(account.sender_id for account in others)]))
+    sources = (facts.get(tx, item.source) for item in items)
+    return [
+        sender_id
+        for fact in sources
+        if fact and isinstance(mentions := fact.data.get(MENTIONS), dict)
+        for mentioned, sender_id in mentions.items()
+        if tenant.same_person(mentioned, name) and not stored_name(tx, str(sender_id))
+    ]

@@ -1,0 +1,150 @@
+"""Checking a set-up, part by part. Each fault comes with its remedy, and no secret is in either."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Literal
+from uuid import uuid4
+
+from pydantic import SecretStr
+
+from zhongshu.connectors import channels
+from zhongshu.connectors.chat import people
+from zhongshu.connectors.chat.platform import Address, Message
+from zhongshu.connectors.chat.routing import open_platform
+from zhongshu.connectors.chat.wording import say
+from zhongshu.connectors.settings import ChannelSettings
+from zhongshu.policy.text import conversation_language
+from zhongshu.runtime.zhongshu import Zhongshu
+from zhongshu.state.base import Model
+from zhongshu.state.errors import InputError, ModelError, ZhongshuError
+
+Status = Literal["ok", "note", "fault"]
+Finding = tuple[Status, str]
+
+
+class Check(Model):
+    name: str
+    status: Status
+    detail: str
+
+
+def examine(open_zs: Callable[[], Zhongshu], *, send: bool = False) -> Iterator[Check]:
+    """With `send`, the owner gets a test message through each channel."""
+    try:
+        zs = open_zs()
+    except ZhongshuError as error:
+        yield Check(name="settings", status="fault", detail=str(error))
+        return
+    own_parts = {"database": _database, "owner": _owner, "zone": _zone, "encoder": _encoder, "model": _model}
+    for name, check in own_parts.items():
+        yield _run(name, partial(check, zs))
+    try:
+        settings = ChannelSettings.load()
+    except InputError as error:
+        yield Check(name="channels", status="fault", detail=str(error))
+        return
+    yield _run("channels", partial(_channels, zs, settings))
+    own = zs.for_tenant(settings.tenant)
+    text = say(conversation_language(*own.tenant.owners[:1]), "test")
+    for name in settings.extras:
+        yield _run(name, partial(_channel, own, settings, name, Message(uuid4().hex, text) if send else None))
+
+
+def _run(name: str, check: Callable[[], Finding]) -> Check:
+    try:
+        status, detail = check()
+    except ZhongshuError as error:
+        status, detail = "fault", str(error)
+    except Exception as error:  # noqa: BLE001 - another library's words could quote a key or a URL
+        status, detail = "fault", f"it failed with {type(error).__name__}; check its settings"
+    return Check(name=name, status=status, detail=detail)
+
+
+def _database(zs: Zhongshu) -> Finding:
+    location = zs.engine.settings.db
+    with zs.env.store.write(zs.env.tenant):  # a URL is not shown, as it may hold a password
+        return "ok", f"{'PostgreSQL' if '://' in location else location} can be written"
+
+
+def _owner(zs: Zhongshu) -> Finding:
+    tenant, given = zs.tenant, zs.engine.settings.owners
+    if not tenant.owners:
+        return "fault", "there is none; run `zhongshu init`, or set ZHONGSHU_OWNER"
+    names = ", ".join(tenant.owners)
+    if not all(map(tenant.is_owner, given)):
+        return "note", f"{names} is stored, and wins over ZHONGSHU_OWNER; change it with `zhongshu init`"
+    return "ok", f"{names}, of the tenant {tenant.name}"
+
+
+def _zone(zs: Zhongshu) -> Finding:
+    now = zs.now()
+    if zs.engine.settings.now:
+        return "note", f"the clock stands still at {now:%Y-%m-%d %H:%M}; unset ZHONGSHU_NOW"
+    return "ok", f"{now.tzinfo}, where it is {now:%H:%M}"
+
+
+def _encoder(zs: Zhongshu) -> Finding:
+    from huggingface_hub import try_to_load_from_cache
+
+    from zhongshu.perception.encoder import source
+
+    folder = zs.engine.settings.encoder
+    cached = (try_to_load_from_cache(source.REPOSITORY, name) for name in (source.WEIGHTS, source.VOCABULARY))
+    if not folder and not all(isinstance(path, str) for path in cached):
+        return "note", "about 480 MB will be fetched for the first message; offline, set ZHONGSHU_ENCODER"
+    source.locate(folder)
+    return "ok", "its files are here"
+
+
+def _model(zs: Zhongshu) -> Finding:
+    from langchain_core.messages import HumanMessage
+
+    if (model := zs.env.model()) is None:
+        return "ok", "none: messages are read on this machine. To add one, set ZHONGSHU_MODEL"
+    try:
+        model.ask([HumanMessage("Reply with the word: ok")])
+    except ModelError as error:
+        return "fault", f"{error}; check ZHONGSHU_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY"
+    return "ok", f"{zs.engine.settings.model} answers"
+
+
+def _channels(zs: Zhongshu, settings: ChannelSettings) -> Finding:
+    if not settings.extras:
+        return "note", "none, so messages stay in `zhongshu outbox`; add one with `zhongshu init --slack`"
+    if settings.tenant != zs.env.tenant:
+        return "note", f"they belong to the tenant {settings.tenant}; to move them, set ZHONGSHU_TENANT"
+    if not (settings.platforms or settings.notify):
+        return "note", "none reaches the owner; set ZHONGSHU_NOTIFY"
+    shadow = "; in shadow mode, so only the owner is messaged" * zs.tenant.preferences.shadow
+    return "ok", ", ".join(settings.extras) + shadow
+
+
+def _channel(zs: Zhongshu, settings: ChannelSettings, name: str, test: Message | None) -> Finding:
+    channels.require(name)
+    if name == "notify":
+        return _notify(settings, test)
+    platform = open_platform(name, settings)
+    works, sender_id = platform.check(), f"{name}:{platform.owner}"
+    with zs.env.store.read(zs.env.tenant) as tx:
+        known = people.stored_name(tx, sender_id)
+    if known and not zs.tenant.is_owner(known):
+        return "fault", f"the owner's id is filed as {known}; run `zhongshu people link OWNER {sender_id}`"
+    if test:
+        platform.send(Address(platform.owner), test)
+    return "ok", works + "; a test message was sent" * bool(test)
+
+
+def _notify(settings: ChannelSettings, test: Message | None) -> Finding:
+    from zhongshu.connectors import notifications
+
+    everyone: dict[str, SecretStr] = {"the owner": settings.notify, **settings.notify_people}
+    for name, urls in everyone.items():
+        try:
+            if urls:
+                notifications.services(urls)
+        except ZhongshuError as error:
+            return "fault", f"for {name}: {error}"
+    if not (test and settings.notify):
+        return "ok", "its URLs are well formed; `zhongshu doctor --send` tries the owner's"
+    notifications.send(settings.notify, settings.channel_timeout, test)
+    return "ok", "a test message was sent"
