@@ -24,7 +24,7 @@ def until(condition):
 
 
 class Service:
-    """A subclass gives `answer(path, args)`. `faults[path]` lists what to do first: HANG_UP, or a response."""
+    """A subclass gives `answer(path, args)`. `faults[path]` comes first: HANG_UP, or a response."""
 
     def __init__(self):
         self.calls, self.faults, self.headers = [], {}, {}

@@ -1,8 +1,12 @@
 import stat
+from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.chat.loopback import Service
+from zhongshu.connectors.feishu.ear import EVENTS
+from zhongshu.connectors.slack.app import SCOPES
 
 
 def configure(cli, settings):
@@ -77,3 +81,10 @@ def test_doctor_shows_no_secret_when_everything_is_refused(cli, slack, feishu):
     model.close()
     assert "model, slack, feishu" in result.stderr and "secret-" not in result.output
     assert all(name in result.output for name in ("OPENAI_API_KEY", "SLACK_BOT_TOKEN", "FEISHU_APP_SECRET"))
+
+
+def test_the_manifest_and_the_docs_ask_for_what_is_used():
+    docs = Path(__file__).parents[2] / "docs"
+    manifest = yaml.safe_load((docs / "slack-manifest.yaml").read_text())
+    assert set(manifest["oauth_config"]["scopes"]["bot"]) == SCOPES
+    assert all(f"`{event}`" in (docs / "feishu.md").read_text() for event in EVENTS)

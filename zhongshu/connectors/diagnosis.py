@@ -28,13 +28,8 @@ class Check(Model):
     detail: str
 
 
-def examine(open_zs: Callable[[], Zhongshu], *, send: bool = False) -> Iterator[Check]:
+def examine(zs: Zhongshu, *, send: bool = False) -> Iterator[Check]:
     """With `send`, the owner gets a test message through each channel."""
-    try:
-        zs = open_zs()
-    except ZhongshuError as error:
-        yield Check(name="settings", status="fault", detail=str(error))
-        return
     own_parts = {"database": _database, "owner": _owner, "zone": _zone, "encoder": _encoder, "model": _model}
     for name, check in own_parts.items():
         yield _run(name, partial(check, zs))

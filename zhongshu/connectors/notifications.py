@@ -3,12 +3,14 @@
 import logging
 import re
 
-from apprise import Apprise, AppriseAsset, AppriseResultStatus, NotifyFormat
+from apprise import Apprise, AppriseAsset, NotifyFormat
 from pydantic import SecretStr
 
 from zhongshu.connectors.chat.platform import ChannelError, Message
 
-# Apprise says only that a send failed. Its log says how, and is never passed on: it may hold the URL.
+# Apprise says only that a send failed. Its debug log says how, and goes no further: it holds the URLs.
+logging.getLogger("apprise").setLevel(logging.DEBUG)
+logging.getLogger("apprise").propagate = False
 _NEVER_ARRIVED = re.compile(r"error=429|Connection refused|Failed to establish|Failed to resolve", re.I)
 _MAY_HAVE_ARRIVED = re.compile(r"error=5\d\d|connection error|socket exception|timed out", re.I)
 
@@ -22,14 +24,16 @@ def services(urls: SecretStr) -> Apprise:
 
 def send(urls: SecretStr, timeout: float, message: Message) -> None:
     """It counts as sent if any of the URLs took it, since trying again would repeat it there."""
-    options = {"body_format": NotifyFormat.TEXT, "timeout": timeout, "log_level": logging.DEBUG}
-    with services(urls).notify(message.text, **options) as result:  # type: ignore[arg-type]
+    notify = services(urls).notify
+    with notify(
+        message.text, body_format=NotifyFormat.TEXT, timeout=timeout, log_level=logging.DEBUG
+    ) as result:
         if result.success_count:
             return
         names = ", ".join(str(service.name) for service in result)
         logs = ["\n".join(entry.message for entry in service.logs()) for service in result]
         doubtful = any(_MAY_HAVE_ARRIVED.search(log) and not _NEVER_ARRIVED.search(log) for log in logs)
-        if doubtful or result.timeout_count or result.status == AppriseResultStatus.TIMEOUT:
+        if doubtful or result.timeout_count:
             raise ChannelError("unknown", f"{names} gave no clear answer")
         if any(map(_NEVER_ARRIVED.search, logs)):
             raise ChannelError("retry", f"{names} cannot be reached, or is busy")

@@ -75,8 +75,8 @@ def _buttons(record: Approval | Item, verbs: Sequence[Verb], language: Language)
 
 def cards_in(tx: Tx, tenant: Tenant, action: Action) -> list[Approval]:
     """The waiting cards that it tells of, itself or in the messages that were folded into it."""
-    folded = [link.target for link in links.leaving(tx, [action.id], ("caused_by",))]
-    told = [action.id, *(action.id for action in tx.find(Action, id=tuple(folded), status="digested"))]
+    folded = tx.find(Action, id=links.causes(tx, action.id), status="digested")
+    told = [each.id for each in (action, *folded)]
     named = {link.target for link in links.leaving(tx, told, ("caused_by", "derived_from"))}
     return [
         card

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from datetime import date
 from typing import NamedTuple
 
 from zhongshu.connectors.chat import people
@@ -102,7 +101,9 @@ class Desk:
             if original and (first := facts.get(tx, original)) and first.text == fact.text:
                 return
         mentions = {n: f"{self.platform.name}:{user}" for n, user in heard.names.items() if n != fact.sender}
-        fact = fact.model_copy(update={"data": {people.MENTIONS: mentions}}) if mentions else fact
+        # The platforms count in UTC, and "by Friday" is meant in the team's zone.
+        local = {"at": fact.at.astimezone(self.zs.now().tzinfo)}
+        fact = fact.model_copy(update=local | ({"data": {people.MENTIONS: mentions}} if mentions else {}))
         self._as(str(fact.sender_id).partition(":")[2], fact.sender).submit(fact)
 
     def _erase(self, original: str) -> None:
@@ -127,7 +128,7 @@ class Desk:
             elif choice.verb == "reject":
                 zs.reject(choice.subject, version=choice.version)
             else:
-                zs.respond(choice.subject, choice.verb, when=day and _day(day))
+                zs.respond(choice.subject, choice.verb, when=day)
         except ZhongshuError as error:
             return Pressed(False, str(error))
         chosen = " ".join(filter(None, [say(choice.language, choice.verb), day]))
@@ -148,10 +149,3 @@ class Desk:
         return self.zs.acting_as(
             Principal(role="owner" if user == self.platform.owner else "member", name=name)
         )
-
-
-def _day(text: str) -> str:
-    try:
-        return date.fromisoformat(text).isoformat()
-    except ValueError as error:
-        raise InputError(f"{text!r:.40} is no date") from error

@@ -140,8 +140,8 @@ class Listener:
     def _greet(self) -> None:
         """Say once in each channel that it is read, as soon as the team may hear from the assistant."""
         tenant, now = self._zs.tenant, self._zs.now()
-        silent = tenant.preferences.shadow or after_quiet_hours(tenant, tenant.zone, now) > now
-        if silent or time.monotonic() < self._greet_at:
+        silent = tenant.preferences.shadow or tenant.preferences.paused
+        if silent or after_quiet_hours(tenant, tenant.zone, now) > now or time.monotonic() < self._greet_at:
             return
         with self._desk.read() as tx:
             new = rooms.listed(tx, self._platform.name, direct=False, announced=False)

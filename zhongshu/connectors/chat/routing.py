@@ -105,7 +105,7 @@ class Router:
 
 def _asking(tx: Tx, action: Action) -> StoredFact | None:
     """The message behind a reply, or behind the tool call whose result it is, as it was first worded."""
-    causes = (tx.any_record(link.target) for link in links.leaving(tx, [action.id], ("caused_by",)))
+    causes = map(tx.any_record, links.causes(tx, action.id))
     for record in filter(None, (action, *causes)):
         fact = facts.get(tx, record.source.partition(":edit:")[0]) or facts.get(tx, record.source)
         if fact and fact.kind == "message" and fact.channel == action.channel:

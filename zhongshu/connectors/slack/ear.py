@@ -1,9 +1,10 @@
 """Receiving from Slack, by Socket Mode and from history."""
 
 import logging
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cached_property, partial
@@ -71,13 +72,18 @@ class SlackEar:
         # Bolt acknowledges an event before its listener runs. One worker keeps messages in their order.
         web = self._app.web
         client = SocketModeClient(self._app.app_token, web.logger, web, False, concurrency=1)
-        with closing(client):
+        try:
             client.socket_mode_request_listeners.append(self._receive)
             client.wss_uri = self._app.socket_url()
             client.connect()
             if not client.is_connected():
                 raise ChannelError("retry", "Slack's WebSocket did not open")
             yield client.is_connected
+        finally:
+            # Closing waits seconds for idle threads. Only the event in hand is worth waiting for.
+            threading.Thread(target=client.close, daemon=True).start()
+            client.disconnect()
+            client.message_workers.shutdown()
 
     def _receive(self, client: BaseSocketModeClient, request: SocketModeRequest) -> None:
         try:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from zhongshu.connectors.diagnosis import Check
+    from zhongshu.runtime.zhongshu import Zhongshu
 
 app = typer.Typer()
 PANEL = "Set up"
@@ -41,7 +42,33 @@ def init(
     notify: Annotated[bool, typer.Option("--notify", help="Ask for an Apprise URL.")] = False,
 ) -> None:
     """Set the owner, zone, model and channels, keep them in .env, and check them. Safe to run again."""
-    asking, zs = sys.stdin.isatty(), shell.zs
+    with _open(shell) as zs:
+        _keep(_own_settings(shell, zs))  # before the channels, so that a mistyped token costs nothing else
+    wanted = [name for name, flag in {"slack": slack, "feishu": feishu, "notify": notify}.items() if flag]
+    for name in wanted or [name for name in _QUESTIONS if sys.stdin.isatty() and _wants(f"{name}?")]:
+        _keep(_channel(_QUESTIONS[name]))
+    warn(f"the settings are in {Path('.env').absolute()}; run zhongshu from this folder")
+    _report(shell, send=False)
+
+
+@command(app, panel=PANEL)
+def doctor(
+    shell: Shell,
+    send: Annotated[bool, typer.Option("--send", help="Send the owner a test through each channel.")] = False,
+) -> None:
+    """Check the database, owner, zone, encoder, model and channels, and say how to mend each fault."""
+    _report(shell, send=send)
+
+
+def _open(shell: Shell) -> "Zhongshu":
+    """With no channel attached, since a wrong setting for one is what these commands must get past."""
+    from zhongshu.runtime.zhongshu import Zhongshu
+
+    return Zhongshu(**shell.settings)
+
+
+def _own_settings(shell: Shell, zs: "Zhongshu") -> dict[str, str]:
+    asking = sys.stdin.isatty()
     given = {name: value for name, value in shell.settings.items() if value is not None}
     owner = given.get("owner") or ",".join(zs.tenant.owners)
     zone = given.get("tz") or zs.engine.settings.tz or zs.tenant.zone
@@ -55,21 +82,7 @@ def init(
     values = {f"ZHONGSHU_{name.upper()}": str(value) for name, value in chosen.items()}
     if asking and "model" not in given and _wants("a chat model? (unsure messages then leave this machine)"):
         values |= _model(zs.engine.settings.model, zs.engine.settings.openai_base_url)
-    _keep(values)  # before the channels, so that a mistyped token costs nothing else
-    wanted = [name for name, flag in {"slack": slack, "feishu": feishu, "notify": notify}.items() if flag]
-    for name in wanted or [name for name in _QUESTIONS if asking and _wants(f"{name}?")]:
-        _keep(_channel(_QUESTIONS[name]))
-    warn(f"the settings are in {Path('.env').absolute()}; run zhongshu from this folder")
-    _report(shell, send=False)
-
-
-@command(app, panel=PANEL)
-def doctor(
-    shell: Shell,
-    send: Annotated[bool, typer.Option("--send", help="Send the owner a test through each channel.")] = False,
-) -> None:
-    """Check the database, owner, zone, encoder, model and channels, and say how to mend each fault."""
-    _report(shell, send=send)
+    return values
 
 
 def _ask(question: str, default: str | None = None, *, secret: bool = False) -> str:
@@ -120,7 +133,8 @@ def _keep(values: dict[str, str]) -> None:
 def _report(shell: Shell, *, send: bool) -> None:
     from zhongshu.connectors.diagnosis import examine
 
-    checks = list(examine(shell.open, send=send))
+    with _open(shell) as zs:
+        checks = list(examine(zs, send=send))
     shell.show_all(checks, _table, "")
     if faults := [check.name for check in checks if check.status == "fault"]:
         fail(f"to be mended: {', '.join(faults)}")
