@@ -220,6 +220,10 @@ class Feishu(Chat):
                 return self._page(list(self._listed(args)), args)
             case ["im", "v1", "messages"]:
                 return self._post(args["receive_id"], None, args)
+            case ["im", "v1", "messages", wanted]:
+                room = next(m["chat_id"] for m in self.history if m["message_id"] == wanted)
+                listed = self._listed({"container_id": room})
+                return {"data": {"items": [m for m in listed if m["message_id"] == wanted]}}
             case ["im", "v1", "messages", parent, "reply"]:
                 return self._post(
                     next(m["chat_id"] for m in self.history if m["message_id"] == parent), parent, args
@@ -297,8 +301,9 @@ class Feishu(Chat):
             == 200
         )
 
-    def edit(self, message, text, heard=False):
+    def edit(self, message, text, heard=True):
         message |= {"content": json.dumps({"text": text}), "updated": True, "update_time": self._ms()}
+        assert not heard or self.push("im.message.updated_v1", {"message": message})["code"] == 200
 
     def recall(self, message):
         message["deleted"] = True

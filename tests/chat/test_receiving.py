@@ -85,9 +85,9 @@ def test_a_recall_that_overtakes_its_message_still_holds(chat, team):
     assert texts(team) == []
 
 
-def test_an_edit_is_a_new_fact(slack, team):
-    with slack.listening():
-        slack.edit(slack.say("sam", "by Friday"), "by Monday")
+def test_an_edit_is_a_new_fact(chat, team):
+    with chat.listening():
+        chat.edit(chat.say("sam", "by Friday"), "by Monday")
     first, second = said(team)
     assert (second.text, second.reply_to) == ("by Monday", first.id)
 

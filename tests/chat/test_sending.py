@@ -1,11 +1,14 @@
+import json
 import subprocess
 import sys
 
 import pytest
 
 from tests.chat.loopback import HANG_UP, Service
+from tests.chat.services import Post
 from zhongshu.connectors import channels
 from zhongshu.connectors.settings import ChannelSettings
+from zhongshu.state.facts import Principal
 
 LOUD = '<!channel> <@UDANA> <at user_id="all">x</at> @all @here @所有人 R&D'
 
@@ -168,3 +171,17 @@ def test_attaching_imports_no_sdk(slack, monkeypatch):
         "print(sorted({'slack_sdk', 'lark_oapi', 'apprise', 'numpy', 'langgraph'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_a_button_from_before_the_card_changed_is_refused(chat, team):
+    for text in ("Stand-up moves to 9:45", "Invoices go out on the first"):
+        team.zs.acting_as(Principal(role="agent", name="planner")).propose_decision(text)
+    team.tick("03-17 09:00")
+    (digest,) = chat.to("dana")
+    card = next(card for card in team.zs.inbox() if card.id in str(digest.buttons["Reject"]))
+    earlier = json.dumps(digest).replace(f"{card.id}:{card.version}", f"{card.id}:{card.version - 1}")
+    with chat.listening():
+        taken, why = chat.press("dana", Post(*json.loads(earlier)), "Reject")
+        assert not taken and "has changed" in why
+        assert chat.press("dana", digest, "Reject")[0]
+    assert len(team.zs.inbox()) == 1 and card not in team.zs.inbox()

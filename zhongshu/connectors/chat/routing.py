@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from functools import cached_property, partial
 
+from pydantic import SecretStr
+
 from zhongshu.connectors.chat import buttons, people
 from zhongshu.connectors.chat.platform import Address, ChannelError, Message, Platform
 from zhongshu.connectors.settings import ChannelSettings
@@ -93,7 +95,7 @@ class Router:
             listed = (
                 url for name, url in settings.notify_people.items() if tenant.same_person(name, action.to)
             )
-            urls = next(listed, None)
+            urls = next(listed, SecretStr(""))
         for name, _, user in (sender_id.partition(":") for sender_id in ids):
             if name in settings.platforms:
                 yield name, partial(self._platforms[name].send, Address(user))

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 
 THREAD_AGE = timedelta(days=3)
 """History lists a topic's replies, and edits, only under the first message; so it is read from earlier."""
-_MESSAGES = ("im.message.receive_v1", "im.message.recalled_v1")
+_RECALLED, _UPDATED = "im.message.recalled_v1", "im.message.updated_v1"
+_MESSAGES = ("im.message.receive_v1", _RECALLED, _UPDATED)
 _LEFT = ("im.chat.member.bot.deleted_v1", "im.chat.disbanded_v1")
 _CHANGES = (
     "im.chat.member.bot.added_v1",
@@ -69,12 +70,11 @@ class FeishuEar:
         found = list(history(container_id_type="chat", container_id=room, start_time=oldest))
         for thread in dict.fromkeys(filter(None, [message.get("thread_id") for message in found])):
             found += history(container_id_type="thread", container_id=thread)
-        kind = {"chat_type": "p2p" if room in self._direct else "group"}
-        for message in found:
+        for message in (self._placed(each, room) for each in found):
             if int(message["create_time"]) >= start:
-                yield self._hear(message | kind | {"updated": False}, room)
+                yield self._hear(message | {"updated": False}, room)
             elif message.get("deleted") or int(message.get("update_time") or 0) >= start:
-                yield self._hear(message | kind, room)
+                yield self._hear(message, room)
 
     def connected(self) -> AbstractContextManager[Callable[[], bool]]:
         handler = lark.EventDispatcherHandler.builder("", "").register_p2_card_action_trigger(self._pressed)
@@ -101,13 +101,24 @@ class FeishuEar:
         heard = partial(self._hear, {"header": {"event_type": kind}, "event": event}, room)
         if kind in _LEFT:
             self._desk.leave(room)
-        elif kind == "im.message.recalled_v1":
+        elif kind == _RECALLED:
             self._desk.take(heard())
+        elif kind == _UPDATED:
+            self._edited(about["message_id"], room)
         # Not where outsiders are: a reply there could tell them what only the team may know.
         elif direct or not self._info(room).get("external"):
             self._direct.update([room] if direct else [])
             self._desk.enter(room, direct=direct)
             self._desk.take(heard())
+
+    def _edited(self, message_id: str, room: str) -> None:
+        """The message is fetched afresh: this event is newer than the SDK, which gives no shape for it."""
+        if room in self._direct or not self._info(room).get("external"):
+            for message in self._app.call(f"im/v1/messages/{message_id}")["data"]["items"]:
+                self._desk.take(self._hear(self._placed(message, room), room))
+
+    def _placed(self, message: Json, room: str) -> Json:
+        return message | {"chat_type": "p2p" if room in self._direct else "group"}
 
     def _pressed(self, trigger: Any) -> Any:
         user, action = trigger.event.operator.open_id, trigger.event.action

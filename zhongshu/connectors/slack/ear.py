@@ -82,7 +82,6 @@ class SlackEar:
         finally:
             # Closing waits seconds for idle threads. Only the event in hand is worth waiting for.
             threading.Thread(target=client.close, daemon=True).start()
-            client.disconnect()
             client.message_workers.shutdown()
 
     def _receive(self, client: BaseSocketModeClient, request: SocketModeRequest) -> None:
