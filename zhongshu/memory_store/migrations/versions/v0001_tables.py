@@ -491,6 +491,16 @@ def upgrade() -> None:
     )
     op.create_index("reviews_by_settled_at", "reviews", ["tenant", "settled_at"])
     op.create_table(
+        "rooms",
+        sa.Column("tenant", TEXT, nullable=False),
+        sa.Column("platform", TEXT, nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("direct", sa.Boolean(), nullable=False),
+        sa.Column("heard_until", sa.DateTime(), nullable=False),
+        sa.Column("announced", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant", "platform", "id"),
+    )
+    op.create_table(
         "routines",
         sa.Column("id", TEXT, nullable=False),
         sa.Column("tenant", TEXT, nullable=False),
