@@ -164,3 +164,33 @@ def test_every_line_that_a_page_names_is_in_both_languages():
     for line in LINES.values():
         english, chinese = ({field for _, field, _, _ in Formatter().parse(t) if field} for t in line)
         assert english == chinese
+
+
+def test_an_item_is_handed_over_put_off_pinned_and_called_off(console, team, item):
+    page = console(f"/items/{item}").submit("/reassign", text="Mei").submit("/snooze", text="Friday")
+    page = page.submit(item, change="pin")
+    held = team.zs.item(item)
+    assert (held.who, held.next_at, held.pinned) == ("Mei", at("03-20 18:00"), True)
+    page.submit(item, change="cancelled")
+    assert "send the report" in console("/?closed=1").text("a.lane") and team.zs.items() == []
+
+
+def test_an_entry_is_archived_and_renewed(console, team):
+    page = console(f"/memory/{team.zs.remember('We ship on Tuesdays').id}").submit("/archive")
+    assert "Tuesdays" in console("/memory?state=outdated").text("a.row") and team.zs.entries() == []
+    assert "Active" in page.submit("/renew").text(".facts")
+
+
+def test_a_person_is_given_an_alias_and_a_wish_that_can_be_disabled(console, team, item):
+    page = console("/person?name=Sam").submit("/alias", text="Sammy").submit("/prefer", text="keep it short")
+    assert "Disabled" in page.submit("/disable").text(".note")
+    assert [guess.state for guess in team.zs.profile("Sammy").guesses] == ["disabled"]
+
+
+def test_a_superseded_decision_points_to_its_successor(console):
+    first = console("/ledger").submit("/ledger", text="We use Postgres", scope="")
+    first.follow("a.primary").submit("/approve")
+    console(first.url).submit("/supersede", text="We use SQLite", reason="fewer parts")
+    console("/inbox").submit("/approve")
+    old = console("/ledger?retired=1").follow("a.row")
+    assert "fewer parts" in old.text(".warning") and old.follow(".warning a").text("h1") == "We use SQLite"
