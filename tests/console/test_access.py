@@ -74,6 +74,7 @@ def test_what_is_private_to_others_is_neither_shown_nor_counted(console, team):
     hidden = team.read_as("promise", "Sam", "I'll send my resignation by Friday", audience=["Sam", "Mei"])
     team.read_as("promise", "Mei", "I'll send the mockups by Friday", audience=["Mei", "林岚"])
     assert "mockups" in console("/").text() and "resignation" not in console("/").text()
+    assert "Who owes what 1" in console("/").text()
     assert "Owes 0" in console("/person?name=Sam").text()
     for path in (f"/items/{hidden.outcomes[0].item}", f"/links?id={hidden.fact}"):
         assert console(path).response.status_code == 404

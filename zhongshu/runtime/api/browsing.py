@@ -1,11 +1,13 @@
 """Reads for a screen: a page of records, an item's story, a corner of the provenance graph."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
 from zhongshu.memory_store import browsing, context, entries, facts, grounds, journal, links
 from zhongshu.memory_store.records import R, Tx
+from zhongshu.policy.focus import is_overdue
 from zhongshu.runtime.api.base import Viewer
 from zhongshu.runtime.api.facts import FactsArea
 from zhongshu.state.actions import Approval
@@ -35,6 +37,20 @@ class BrowsingArea(FactsArea):
         sees = self._sees(viewer)
         with self._read() as tx:
             return browsing.window(tx, cls, sees, order, offset, limit, equal)
+
+    def owing(self, *, viewer: Viewer = None) -> Counter[str]:
+        """How many open items each person owes."""
+        sees = self._sees(viewer)
+        with self._read() as tx:
+            return browsing.owing(tx, sees)
+
+    def overdue(self, *, viewer: Viewer = None) -> list[Item]:
+        """The longest overdue first."""
+        sees, now = self._sees(viewer), self.now()
+        with self._read() as tx:
+            return [
+                item for item in browsing.due_by(tx, now) if is_overdue(item, now) and sees(item.audience)
+            ]
 
     def sources_of(self, cards: Sequence[Approval]) -> dict[str, StoredFact]:
         """The message behind each card, by the card's id. If a timer raised it, its subject's."""
