@@ -79,7 +79,7 @@ def _opening(env: Env, case: Case) -> list[AnyMessage]:
         *summary.working_summary[:5],
         *(f"BINDING DECISION: {clip(decision.statement, 300)}" for decision in decided),
         "EARLIER:",
-        *(f"{turn.sender}: {clip(turn.text, 150)}" for turn in case.scene.turns[-5:]),
+        *(f"{turn.at:%a %m-%d} {turn.sender}: {clip(turn.text, 150)}" for turn in case.scene.turns[-5:]),
         f"REQUEST from {fact.sender}: {fact.text}",
     ]
     return [
