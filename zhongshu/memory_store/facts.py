@@ -29,7 +29,8 @@ _BEFORE = (
 )
 _SIBLINGS = (
     sa.select(facts.c.id)
-    .where(where(facts), facts.c.id.between(sa.bindparam("_first"), sa.bindparam("_last")))
+    # Not BETWEEN, whose lower bound PostgreSQL takes with no collation.
+    .where(where(facts), facts.c.id >= sa.bindparam("_first"), facts.c.id <= sa.bindparam("_last"))
     .order_by(facts.c.seq)
 )
 _WAITS = pending.c.failures < PARKED_AFTER
