@@ -60,6 +60,16 @@ def test_ctrl_c_in_ingest_loses_nothing(cli, tmp_path, monkeypatch, presses, sho
     assert shown + later == ["e0", "e1", "e2", "e3"]
 
 
+def test_a_fact_left_in_hand_is_judged_before_the_next_file(cli, monkeypatch):
+    def cut_short(job, plan):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(workers, "CHECKS", [cut_short])
+        cli.ingest(events("old", 1), code=130)
+    assert [line["fact"] for line in cli.ingest(events("new", 1))] == ["old0", "new0"]
+
+
 @pytest.mark.sqlite
 def test_a_full_database_is_named_and_the_same_command_goes_on_once_there_is_room(cli, monkeypatch):
     def cramped(*args, **options):

@@ -24,7 +24,8 @@ def tick(engine: Engine, only: str | None = None) -> Iterator[Event]:
     tenants = [tenant for tenant in tenants_with_work(engine) if only in (None, tenant)]
     for tenant in tenants:
         yield from work(engine, tenant)
-    tidy(engine, threads_too=bool(tenants))
+    # A crash can leave a thread behind with no work to show for it, but an idle tick must load no graph.
+    tidy(engine, threads_too=bool(tenants) or engine.has_graph)
 
 
 def tidy(engine: Engine, *, threads_too: bool = True) -> None:

@@ -109,6 +109,10 @@ class Engine:
                 self._threads = Threads(self.env)
             return self._threads
 
+    @property
+    def has_graph(self) -> bool:
+        return self._threads is not None
+
     def judge(self, tenant: str, store: Callable[[], StoredFact], given: Perception | None = None) -> Verdict:
         """Store a Fact and judge it. A tenant's Facts take turns, so each sees what the last one did."""
         with self.env.store.turn(tenant):
