@@ -42,7 +42,9 @@ def locate(request, backend):
     """On PostgreSQL, each path that is no file yet stands for a database of its own."""
     if backend == "sqlite":
         return str
-    urls = defaultdict(request.getfixturevalue("postgres_server").new_database)
+    server = request.getfixturevalue("postgres_server")
+    request.addfinalizer(server.drop_databases)
+    urls = defaultdict(server.new_database)
     return lambda path: str(path) if isinstance(path, str) or path.exists() else urls[path]
 
 

@@ -21,7 +21,7 @@ def binaries():
 
 class Server:
     def __init__(self, folder_of_binaries, *, durable=False):
-        self._bin, self._names = folder_of_binaries, count(1)
+        self._bin, self._names, self._made = folder_of_binaries, count(1), []
         self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
         self._options = f"-c listen_addresses= -c fsync={durable} -c max_connections=200"
         self.folder = Path(tempfile.mkdtemp(prefix="zs-pg-"))
@@ -48,12 +48,19 @@ class Server:
         return f"postgresql://zs{password and ':' + password}@/{name}?host={self.folder}&port=5432"
 
     def new_database(self, options=""):
+        self._made.append(name := f"db{next(self._names)}")
+        self._execute(f"CREATE DATABASE {name} {options}")
+        return self.url(name)
+
+    def drop_databases(self):
+        while self._made:
+            self._execute(f"DROP DATABASE {self._made.pop()} WITH (FORCE)")
+
+    def _execute(self, statement):
         import psycopg
 
-        name = f"db{next(self._names)}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as conn:
-            conn.execute(f"CREATE DATABASE {name} {options}")
-        return self.url(name)
+            conn.execute(statement)
 
     def _run(self, program, *args):
         command = [self._bin / program, "-D", self.folder / "data", *args]
