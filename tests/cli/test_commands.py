@@ -135,6 +135,7 @@ def test_settings_may_stand_in_dot_env(cli, tmp_path):
     assert cli.ingest([HELLO])[0]["tenant"] == "acme"
 
 
+@pytest.mark.sqlite
 def test_a_locked_database_is_a_clear_error_and_loses_nothing(cli, item, tmp_path, monkeypatch):
     monkeypatch.setattr(database, "LOCK_WAIT", 0.05)
     other = sqlite3.connect(tmp_path / "z.db", isolation_level=None)
@@ -144,6 +145,7 @@ def test_a_locked_database_is_a_clear_error_and_loses_nothing(cli, item, tmp_pat
     assert item in cli("agenda").stdout
 
 
+@pytest.mark.sqlite
 def test_a_newer_database_is_refused_untouched(cli, item, tmp_path):
     with sqlite3.connect(tmp_path / "z.db") as conn:
         conn.execute("UPDATE zhongshu_version SET version_num = '9999'")

@@ -152,6 +152,7 @@ def test_after_a_restart_each_answer_has_one_effect_and_the_right_one(team, make
     assert remembered(team) == ["we ship on Tuesdays"]
 
 
+@pytest.mark.sqlite
 def test_only_a_waiting_run_keeps_a_thread_and_it_resumes(team, tmp_path):
     def threads():
         with sqlite3.connect(tmp_path / "z.db") as conn:

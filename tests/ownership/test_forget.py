@@ -12,6 +12,7 @@ from zhongshu.state.errors import NotFoundError, RefusedError
 CODE = "the door code is 4821-XQ"
 
 
+@pytest.mark.sqlite
 def test_an_entry_goes_with_its_source_and_every_copy(team, tmp_path):
     entry, source = confirmed(team, CODE)
     other, _ = confirmed(team, "invoices go out on the first")
@@ -245,6 +246,7 @@ def test_only_the_owner_forgets(team):
     assert team.zs.entries() == [entry]
 
 
+@pytest.mark.sqlite
 def test_a_purge_that_a_reader_blocks_is_finished_by_the_next_tick(team, tmp_path, monkeypatch):
     monkeypatch.setattr(database, "LOCK_WAIT", 0.05)
     entry = team.zs.remember(CODE)

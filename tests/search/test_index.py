@@ -42,6 +42,7 @@ def test_a_new_version_replaces_the_old_text(team):
     assert (found, cosine) == (entry.id, pytest.approx(1, abs=0.01))
 
 
+@pytest.mark.sqlite
 def test_writes_and_erasures_by_another_process_are_seen(make_team, tmp_path):
     reader, writer = make_team(), make_team()
     kept = writer.say("Sam", "The door is blue").fact

@@ -103,6 +103,7 @@ def test_a_use_is_counted_in_place_and_wakes_nothing(team):
     assert (entry.use_count, entry.last_used, entry.version, entry.state) == (2, team.now, 1, "dormant")
 
 
+@pytest.mark.sqlite
 def test_recall_answers_while_another_program_writes(known, tmp_path):
     with closing(sqlite3.connect(tmp_path / "z.db", isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
