@@ -49,6 +49,9 @@ class Props:
     def item(self) -> str:
         return next(self._items)
 
+    def closed_item(self) -> str:
+        return self._zs.close_item(self.item()).id
+
     def entry(self) -> str:
         return self._zs.remember(self.text()).id
 
