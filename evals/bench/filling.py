@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import cycle, islice
 from typing import Any
 
@@ -20,6 +20,7 @@ from zhongshu.state.people import person_id
 NOW = datetime(2026, 3, 2, 10, tzinfo=UTC)
 """The fixed clock, at which nothing is due."""
 _SAMPLE = 60
+_BETWEEN_CLOSES = timedelta(minutes=20)
 
 
 def opened(db: Any, **options: Any) -> Zhongshu:
@@ -61,7 +62,7 @@ def _items(tx: Tx, still_open: int, closed: int) -> None:
     made = (
         {"id": f"it_{n:09}", "goal": said.text, "who": said.sender, "channel": said.channel}
         | {"source": f"old{n}"}
-        | (over if n >= still_open else {})
+        | (over | {"updated_at": NOW - n * _BETWEEN_CLOSES} if n >= still_open else {})
         for n, said in enumerate(islice(talk.messages(100, "promise"), still_open + closed))
     )
     _copy(tx, core.items, made, id=like.id)
