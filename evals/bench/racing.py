@@ -20,6 +20,8 @@ PEERS = {
 }
 ROOT = Path(__file__).parents[2]
 _QUIET = {"MEM0_TELEMETRY": "False", "LANGSMITH_TRACING": "false", "LANGCHAIN_TRACING_V2": "false"}
+# Idle threads spin, which would count against a peer as CPU.
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _TURN = 10
 
 
@@ -61,6 +63,7 @@ def started(module: str, folder: Path, vectors: Path, stub: Stub, **settings: st
     """A peer gets an environment of its own from uv, which keeps it for the next run."""
     python = [sys.executable]
     if needs := PEERS.get(module):
+        settings |= _ONE_THREAD
         python = ["uv", "run", "-q", "--isolated", "--no-project", "--python", sys.executable]
         python += [*(f"--with={need}" for need in needs), "python"]
     folder.mkdir()

@@ -66,6 +66,9 @@ class Props:
     def plan(self) -> str:
         return self._zs.plan(self._outline()).id
 
+    def step(self) -> str:
+        return self._zs.progress(self.plan()).steps[0].item
+
     def gap(self) -> str:
         self.plan()
         return self._zs.gaps()[0].id

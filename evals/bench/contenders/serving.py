@@ -1,5 +1,6 @@
 """A contender's side of the benchmark: it does what each line of standard input says, and times it."""
 
+import gc
 import json
 import sys
 import time
@@ -9,7 +10,9 @@ from pathlib import Path
 
 def known_vectors() -> dict[str, list[float]]:
     """The queries' vectors and the stored texts', so that no search or filling waits for an encoder."""
-    return json.loads(Path(sys.argv[2]).read_text(encoding="utf-8"))
+    known = json.loads(Path(sys.argv[2]).read_text(encoding="utf-8"))
+    gc.freeze()  # or sweeping them would be charged to the contender
+    return known
 
 
 def serve(**steps: Callable[..., object]) -> None:
