@@ -182,3 +182,9 @@ def test_with_no_model_it_says_plainly_what_it_cannot_do(team):
 def test_a_relay_to_a_colleague_waits_for_the_owner(team):
     verdict = team.read_as("relay", "Kit", "zhongshu, tell Sam the demo moved to room 4", who="Sam")
     assert {(a.to, a.status) for a in verdict.actions} == {("Sam", "awaiting_approval"), ("Kit", "sent")}
+
+
+def test_in_a_direct_chat_thanks_is_no_request_and_news_is_news(team):
+    item = team.read_as("ask", "Dana", "Sam, please send me the Q3 report", who="Sam").outcomes[0].item
+    assert [team.zs.say(text).actions for text in ("hello", "thanks!", "谢谢", "👍")] == [()] * 4
+    assert team.zs.say("Got the Q3 report from Sam, that one is done").outcomes[0].item == item

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 import sqlalchemy as sa
 
@@ -91,7 +91,7 @@ def items_with(tx: Tx, ids: list[str]) -> list[Item]:
 
 
 def open_goals(tx: Tx) -> dict[str, str]:
-    return dict(tx.run(_GOALS).all())
+    return dict(cast("list[tuple[str, str]]", tx.run(_GOALS).all()))
 
 
 def items_naming(tx: Tx, keys: Iterable[str]) -> list[Item]:
@@ -102,7 +102,7 @@ def items_naming(tx: Tx, keys: Iterable[str]) -> list[Item]:
 
 def known_names(tx: Tx) -> dict[str, str]:
     """Each name and alias, case-folded, with the name that it stands for. A name beats an alias."""
-    rows = tx.run(_PEOPLE).all()
+    rows = cast("list[tuple[str, str]]", tx.run(_PEOPLE).all())
     aliases = {alias.casefold(): name for name, held in rows if held != "[]" for alias in json.loads(held)}
     return aliases | {name.casefold(): name for name, _ in rows}
 

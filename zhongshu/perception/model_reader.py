@@ -113,7 +113,8 @@ def _checked(
     act, item, sure = said.act, items.get(said.item or ""), said.sure
     if label in ("advance", "close") and item is None:
         raise ModelError("the model named no item that it was shown")
-    if act in _FOR_THE_ASSISTANT and not (scene.direct or names_assistant(message.text)):
+    ordered = local is not None and any(part.act in _FOR_THE_ASSISTANT for part in local.parts)
+    if act in _FOR_THE_ASSISTANT and not (ordered or scene.direct or names_assistant(message.text)):
         act = "ask" if label == "open" else "chat"
     if label == "close" and item:
         # Words that talk a model into closing someone else's item must also convince the local reader.

@@ -7,17 +7,19 @@ from zhongshu.perception import signals
 from zhongshu.perception.deadlines import find_deadline
 from zhongshu.perception.local import language_of
 from zhongshu.policy.hours import calendar_of
+from zhongshu.policy.text import is_order_to_nobody, is_pleasantry, names_assistant
 from zhongshu.state.base import zone_name
 from zhongshu.state.cases import Case
 from zhongshu.state.errors import ModelError
 from zhongshu.state.ports import Reader
-from zhongshu.state.reading import ASSISTANT_NAMES, LABEL_OF, Reading, Scene
+from zhongshu.state.reading import ASSISTANT_NAMES, LABEL_OF, Part, Reading, Scene
 from zhongshu.state.signals import Perception, ReaderName
 
 if TYPE_CHECKING:
     from zhongshu.perception.chat_model import ChatModel
 
 SURE_ENOUGH = 0.93
+SURE_NEWS = 0.7
 HIGH_STAKES = ("close", "escalate")
 
 
@@ -42,7 +44,7 @@ class Perceiver:
             return Perception()
         calendar = calendar_of(case.tenant, zone_name(fact.at))
         named = find_deadline(fact.text, fact.at, calendar)
-        reading = None if language_of(fact.text) == "other" else self.reader.read(case.scene)
+        reading = None if language_of(fact.text) == "other" else self._read_locally(case)
         reader: ReaderName = "local" if reading else "none"
         tokens, degraded = 0, False
         if self.model and wants_model(reading):
@@ -57,6 +59,21 @@ class Perceiver:
             unread=reading is None,
             tokens=tokens,
         )
+
+    def _read_locally(self, case: Case) -> Reading:
+        """In a direct chat everything sounds like a request. Pleasantries and news of an item are not."""
+        scene, text = case.scene, case.fact.text
+        if scene.direct and is_pleasantry(text):
+            return Reading(parts=(Part(act="chat", text=text, confidence=1),))
+        if scene.direct and scene.items and not names_assistant(text):
+            overheard = self.reader.read(scene.model_copy(update={"direct": False}))
+            if all(part.item and part.act != "chase" and part.confidence > SURE_NEWS for part in overheard.parts):
+                return overheard
+        if case.by_owner and is_order_to_nobody(text, case.aliases):
+            ordered = self.reader.read(scene.model_copy(update={"direct": True}))
+            if all(part.act in ("remind", "delegate") for part in ordered.parts):
+                return ordered
+        return self.reader.read(scene)
 
 
 def _ask(model: "ChatModel", scene: Scene, local: Reading | None) -> tuple[Reading | None, int]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.reading import ASSISTANT_NAMES
@@ -13,6 +14,15 @@ _NAMES = "|".join(ASSISTANT_NAMES)
 _ASSISTANT = re.compile(rf"(?<![a-z])(?:{_NAMES})(?![a-z])", re.I)
 _VOCATIVE = re.compile(rf"^\s*(?:(?:hey|hi|ok)\W+)?@?(?:{_NAMES})[\s,，:：]*|[\s,，]*@(?:{_NAMES})", re.I)
 _WORD = re.compile(r"[\u3400-\u9fff]+|[^\W_\u3400-\u9fff]+")
+_PLEASANTRY = re.compile(
+    "(?:hi|hello|hey|there|good|morning|afternoon|evening|night|thanks|thankyou|thx|cheers|ok|okay|great|cool"
+    "|nice|bye|lol|ha|你好|您好|早上?好?|晚安|谢谢你?|謝謝|多谢|辛苦了|好的?|收到|哈|嗯|再见)*"
+)
+_FOR_AN_ASSISTANT = re.compile(
+    r"^(?:please )?remind me (?:at|on|in|to|tomorrow|every|next)\b|提醒我|[点分\d]\s*叫我"
+    r"|^(?:帮我)?盯.*告诉我|^keep an eye on .*(?:tell me|let me know)",
+    re.I,
+)
 _YES = {"yes", "y", "yep", "ok", "done", "是", "是的", "对", "对的", "好", "好的", "可以", "完成了"}
 _NO = {"no", "n", "nope", "notyet", "否", "不", "不是", "不对", "没", "没有", "还没"}
 
@@ -56,6 +66,18 @@ def terms(text: str) -> list[str]:
         paired = _HAN.match(word) and len(word) > 1
         found += [word[i : i + 2] for i in range(len(word) - 1)] if paired else [word]
     return found
+
+
+def is_order_to_nobody(text: str, people: Iterable[str]) -> bool:
+    """Such as "remind me at 4pm", with nobody named before it. From the owner, it is for the assistant."""
+    order = _FOR_AN_ASSISTANT.search(text[:300])
+    before = text[: order.start()].casefold() if order else ""
+    return order is not None and "@" not in text and "你" not in before and not any(name in before for name in people)
+
+
+def is_pleasantry(text: str) -> bool:
+    """A greeting, thanks, laughter or emoji, and nothing else."""
+    return len(text) < 40 and _PLEASANTRY.fullmatch(folded(_ASSISTANT.sub("", text))) is not None
 
 
 def yes_or_no(text: str) -> bool | None:

@@ -49,7 +49,7 @@ class Postgres(database.Backend):
         place = ":".join(parts[part] for part in ("host", "port") if part in parts)
         self.name = f"postgresql://{place}/{parts.get('dbname', '')}"
         self.conninfo = make_conninfo(
-            **_DEFAULTS | parts | {"client_encoding": "UTF8", "fallback_application_name": "zhongshu"}
+            "", **_DEFAULTS | parts | {"client_encoding": "UTF8", "fallback_application_name": "zhongshu"}
         )
 
     def connect(self) -> psycopg.Connection[Any]:

@@ -69,7 +69,8 @@ def _acknowledge(job: Job, item: Item, binding: Binding) -> Plan:
     """Committed with the item, so "noted" is never said of something that was not stored."""
     case, fact = job.case, job.case.fact
     followed = item.state != "watching" and item.next_at is not None
-    if not (is_addressed(fact) and followed and may_see(case.tenant, fact.audience, item.audience)):
+    told = is_addressed(fact) or binding.signal.act in ("remind", "delegate")
+    if not (told and followed and may_see(case.tenant, fact.audience, item.audience)):
         return Plan()
     reminding = item.next_action == "remind"
     lines = [("will_remind" if item.due else "no_time") if reminding else "tracking"]
