@@ -140,7 +140,9 @@ def test_a_replay_never_fires_a_live_timer(team):
     assert team.zs.items()[0].next_at == at("03-16 16:00")
 
 
-@pytest.mark.parametrize(("text", "due"), [("17:30 提醒我锁门", "17:30"), ("Remind me at 4pm to call the bank", "16:00")])
+@pytest.mark.parametrize(
+    ("text", "due"), [("17:30 提醒我锁门", "17:30"), ("Remind me at 4pm to call the bank", "16:00")]
+)
 def test_the_owner_need_not_name_the_assistant_for_a_reminder(team, text, due):
     team.say("Dana", text)
     assert [a.type for a in team.tick(f"03-16 {due}")] == ["reminder"]

@@ -211,3 +211,15 @@ def test_a_members_verdict_leaves_out_the_card_that_quotes_a_private_entry(team)
     verdict = sam.ingest(team.fact("Sam", "Remember: the offer budget is 50000"))
     assert (verdict.cards, verdict.outcomes) == ((), ())
     assert "91000" in team.zs.inbox()[0].summary
+
+
+def test_rewordings_of_a_moved_meeting_make_one_card_with_the_real_reader(team):
+    for text in (
+        "站会改到 9:45",
+        "站会时间改成9:45",
+        "以后站会 9:45 开",
+        "站会挪到9:45了",
+        "今天站会改到10点",
+    ):
+        team.say("林岚", text)
+    assert [card.text for card in team.zs.inbox()] == ["站会改到 9:45"]

@@ -5,6 +5,8 @@ from dataclasses import replace
 from zhongshu.nodes import ledger, memory
 from zhongshu.nodes.env import Env, Job
 from zhongshu.policy import adjudication, binding, scoring
+from zhongshu.policy.adjudication import SURE_TO_PROPOSE
+from zhongshu.policy.memory.cues import moves_a_fixture
 from zhongshu.state.cases import Case
 from zhongshu.state.graph import State
 from zhongshu.state.signals import Signal
@@ -20,7 +22,12 @@ def perceive(env: Env, case: Case, state: State) -> State:
 
 
 def bind(env: Env, case: Case, state: State) -> State:
-    return {"bindings": binding.bind(case, (_placed(env, case, s) for s in state["perception"].signals))}
+    perception, text = state["perception"], case.fact.text
+    signals = perception.signals
+    # The reader takes "standup moves to 9:45" for a passing notice, but it changes a standing arrangement.
+    if perception.reader == "local" and all(s.label == "chat" for s in signals) and moves_a_fixture(text):
+        signals = (Signal(type="decision", act="note", text=text, confidence=SURE_TO_PROPOSE),)
+    return {"bindings": binding.bind(case, (_placed(env, case, signal) for signal in signals))}
 
 
 def _placed(env: Env, case: Case, signal: Signal) -> Signal:

@@ -67,7 +67,9 @@ class Perceiver:
             return Reading(parts=(Part(act="chat", text=text, confidence=1),))
         if scene.direct and scene.items and not names_assistant(text):
             overheard = self.reader.read(scene.model_copy(update={"direct": False}))
-            if all(part.item and part.act != "chase" and part.confidence > SURE_NEWS for part in overheard.parts):
+            if all(
+                part.item and part.act != "chase" and part.confidence > SURE_NEWS for part in overheard.parts
+            ):
                 return overheard
         if case.by_owner and is_order_to_nobody(text, case.aliases):
             ordered = self.reader.read(scene.model_copy(update={"direct": True}))

@@ -72,7 +72,12 @@ def is_order_to_nobody(text: str, people: Iterable[str]) -> bool:
     """Such as "remind me at 4pm", with nobody named before it. From the owner, it is for the assistant."""
     order = _FOR_AN_ASSISTANT.search(text[:300])
     before = text[: order.start()].casefold() if order else ""
-    return order is not None and "@" not in text and "你" not in before and not any(name in before for name in people)
+    return (
+        order is not None
+        and "@" not in text
+        and "你" not in before
+        and not any(name in before for name in people)
+    )
 
 
 def is_pleasantry(text: str) -> bool:

@@ -42,6 +42,13 @@ _DECIDED = re.compile(
 )
 _FOR_ALL = re.compile(r"统一|一律|所有|全部|不再|\b(?:all|every|always|never|standardi[sz]e)\b", re.I)
 _RULING = re.compile(r"^(?:最终)?(?:决定|决议)[:：]|^(?:final )?decision:|[,.] final decision\W*$", re.I)
+_FIXTURE_MOVED = re.compile(
+    r"(?:[站周週例晨早]会|[站週例晨早]會).{0,8}"
+    r"(?:改[到成为為在]?|[挪调調换移]到|调整[到为]|提前到|推迟到|定在).{0,6}[\d点點]"
+    r"|\b(?:stand-?ups?|(?:daily|weekly) \w+)\b.{0,20}"
+    r"\b(?:mov(?:es|ed|ing) to|is now at|now starts at) .{0,12}\d",
+    re.I,
+)
 _DEED = re.compile(
     r"[了完]|已经|没|跳过|直接|\b(?:\w{2,}ed|\w{3,}ing|sent|ran|went|did|didn't|gave|took|put|paid|without)\b",
     re.I,
@@ -75,6 +82,11 @@ def is_decision(text: str) -> bool:
     said = without_vocative(text)
     binds = _DECIDED.match(said) and (_FOR_ALL.search(said) or _LASTING.search(said))
     return bool(binds or _RULING.search(said)) and not is_exploratory(said) and not is_exception(said)
+
+
+def moves_a_fixture(text: str) -> bool:
+    """A recurring meeting has a new time, and not just for once."""
+    return bool(_FIXTURE_MOVED.search(text[:200])) and not is_exploratory(text) and not is_exception(text)
 
 
 def is_deed(text: str) -> bool:
