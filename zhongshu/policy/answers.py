@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from zhongshu.policy import terms as search_terms
+from zhongshu.policy.caches import erasable
 from zhongshu.policy.statements import compare
 from zhongshu.policy.text import folded, terms
 
@@ -85,6 +86,7 @@ def key_words(text: str) -> list[str]:
     return [re.sub(r"(?<=[a-z]{2}[^sui])s$", "", word) for word in _WORD.findall(bare)]
 
 
+@erasable(4096)
 def key_of(requirement: str) -> str:
     return " ".join(key_words(requirement)) or normal(requirement).casefold()
 
@@ -154,7 +156,9 @@ class Judge:
     def _is_anothers(self, requirement: str, subject: str) -> bool:
         if _SOMEONE.search(subject) and not _SOMEONE.search(requirement):
             return True
-        named = (name for name in self.colleagues if re.match(_named(name), subject, re.I))
+        lower = subject.casefold()  # a pattern for each of hundreds of colleagues would be slow
+        likely = (name for name in self.colleagues if lower.startswith(name.casefold()))
+        named = (name for name in likely if re.match(_named(name), subject, re.I))
         return any(name.casefold() not in requirement.casefold() for name in named)
 
     def _fit(self, requirement: str, clause: str) -> Fit | None:

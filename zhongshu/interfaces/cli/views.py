@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from rich import box
-from rich.console import Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -23,6 +23,20 @@ _COLOURS = {
     "dim": ("watching", "cancelled", "expired", "dismissed", "lapsed", "withdrawn"),
 }
 Cell = str | Text | None
+_MOST_ALIGNED = 300
+
+
+class _Table(Table):
+    """Aligning a row takes about a millisecond, so a list too long to look through is one line a row."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        if self.row_count <= _MOST_ALIGNED:
+            yield from super().__rich_console__(console, options)
+            return
+        if self.title:
+            yield self.title
+        rows = zip(*([column.header, *column.cells] for column in self.columns), strict=True)
+        yield from (Text("  ".join(map(str, row))) for row in rows)
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -48,7 +62,7 @@ def table(headers: str, rows: Iterable[Sequence[Cell]], title: str | None = None
         for name in headers.split(",")
     )
     look = {"box": box.SIMPLE_HEAD, "show_edge": False, "pad_edge": False, "collapse_padding": True}
-    made = Table(*columns, title=title, title_justify="left", title_style="bold", header_style="dim", **look)  # type: ignore[arg-type]
+    made = _Table(*columns, title=title, title_justify="left", title_style="bold", header_style="dim", **look)  # type: ignore[arg-type]
     for row in rows:
         made.add_row(*(cell if isinstance(cell, Text) else plain(cell or "") for cell in row))
     return made

@@ -34,7 +34,7 @@ def judge_for(job: Job) -> answers.Judge:
     from zhongshu.perception.nearness import nearness
 
     tenant = job.case.tenant
-    colleagues = tuple(name for name in job.case.aliases if not tenant.is_owner(name))
+    colleagues = tuple(job.case.aliases.keys() - map(str.casefold, tenant.owners))
     return answers.Judge(partial(nearness, job.env.encoder()), tenant.owners, colleagues)
 
 

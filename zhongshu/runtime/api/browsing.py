@@ -14,6 +14,7 @@ from zhongshu.state.actions import Approval
 from zhongshu.state.browsing import Episode, LinkMap, Window
 from zhongshu.state.facts import StoredFact, chat_fact
 from zhongshu.state.items import Item
+from zhongshu.state.memory import Entry
 from zhongshu.state.records import Ground, Link
 
 MOST_EPISODES = 50
@@ -33,7 +34,8 @@ class BrowsingArea(FactsArea):
         **equal: Any,
     ) -> Window[R]:
         """A page of records, such as `browse(Entry, "-use_count", state="active")`."""
-        self._only_owner("browse records")
+        if cls not in (Item, Entry):
+            self._only_owner("browse records")
         sees = self._sees(viewer)
         with self._read() as tx:
             return browsing.window(tx, cls, sees, order, offset, limit, equal)

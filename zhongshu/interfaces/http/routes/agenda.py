@@ -8,7 +8,7 @@ from zhongshu.interfaces.http.guard import AsAgent, AsOwner
 from zhongshu.interfaces.http.routes.shapes import AsOf, Body, Paged, Viewer
 from zhongshu.interfaces.paging import Page
 from zhongshu.state.facts import Name
-from zhongshu.state.items import Agenda, Item
+from zhongshu.state.items import OPEN_STATES, Agenda, Item
 
 router = APIRouter(prefix="/api", tags=["agenda"])
 
@@ -30,7 +30,7 @@ def read_agenda(zs: AsAgent, as_of: AsOf = None, viewer: Viewer = None) -> Agend
 
 @router.get("/items")
 def list_items(zs: AsAgent, paged: Paged, closed_too: bool = False, viewer: Viewer = None) -> Page[Item]:
-    return paged.of(zs.items(viewer=viewer, closed_too=closed_too))
+    return paged.of_stored(zs, Item, viewer=viewer, **({} if closed_too else {"state": OPEN_STATES}))
 
 
 @router.get("/items/{id}")

@@ -51,4 +51,4 @@ def answer(zs: AsOwner, id: str, body: Reply) -> dict[str, Any]:
 
 @router.get("/outbox")
 def list_actions(zs: AsOwner, paged: Paged, status: ActionStatus | None = None) -> Page[Action]:
-    return paged.of(action for action in zs.outbox() if status in (None, action.status))
+    return paged.of_stored(zs, Action, "at", **({"status": status} if status else {}))

@@ -42,7 +42,9 @@ def list_entries(
     as_of: AsOf = None,
     viewer: Viewer = None,
 ) -> Page[Entry]:
-    return paged.of(zs.entries(viewer=viewer, state=state, tag=tag, as_of=as_of))
+    if tag or as_of:
+        return paged.of(zs.entries(viewer=viewer, state=state, tag=tag, as_of=as_of))
+    return paged.of_stored(zs, Entry, viewer=viewer, state=state)
 
 
 @router.post("/memory", status_code=201)

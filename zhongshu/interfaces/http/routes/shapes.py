@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from pydantic_core import to_json
 
 from zhongshu.interfaces.paging import Limit, Offset, Page, T, page
+from zhongshu.memory_store.records import R
+from zhongshu.runtime.zhongshu import Zhongshu
 
 Viewer = Annotated[str | None, Query(description="For the owner: show only what this person may see.")]
 AsOf = Annotated[str | None, Query(description="As it stood on a past day, or at a past time.")]
@@ -32,6 +34,14 @@ class Window:
 
     def of(self, values: Iterable[T]) -> Page[T]:
         return page(values, self.limit, self.offset)
+
+    def of_stored(self, zs: Zhongshu, cls: type[R], *order: str, **chosen: Any) -> Page[R]:
+        """For lists that grow without end: only the page is read. Of equals, the oldest is first."""
+        found = zs.browse(cls, *order, "created_at", offset=self.offset, limit=self.limit, **chosen)
+        end = self.offset + self.limit
+        # Past the end, `browse` gives the last page.
+        rows = found.rows[self.offset - found.offset :]
+        return Page(items=rows, next_offset=end if end < found.total else None)
 
 
 Paged = Annotated[Window, Depends()]
