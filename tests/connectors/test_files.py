@@ -191,3 +191,19 @@ def test_a_damaged_file_gives_storable_facts_or_a_plain_error(read, content, spl
         got = read(content=content)
         assert got.times == sorted(got.times)
         assert all(fact.model_dump_json() for fact in got.facts)
+
+
+def test_a_time_that_names_no_place_is_in_the_speakers_zone_or_the_teams(read):
+    users = [{"id": "U1", "name": "sam", "tz": "America/New_York"}, {"id": "U2", "name": "li", "tz": "Mars"}]
+    day = [payloads.slack(), payloads.slack(user="U2", ts="1773712801.0")]
+    export = zipped({"users.json": users, "pay/2026-03-17.json": day})
+    assert [str(fact.at.tzinfo) for fact in read(content=export).facts] == [
+        "America/New_York",
+        "Asia/Shanghai",
+    ]
+    for saved in (
+        json.dumps(payloads.slack(channel="C1")),
+        table(1773712800),
+        MAIL.replace("10:00:00 +0800", "02:00:00 -0000"),
+    ):
+        assert [fact.at.isoformat() for fact in read(content=saved).facts] == ["2026-03-17T10:00:00+08:00"]

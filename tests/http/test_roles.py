@@ -110,3 +110,12 @@ def test_tokens_are_the_owners_to_give_and_go_with_their_tenant(team):
         team.zs.acting_as(Principal(role="agent", name="bot")).add_token("me", "owner")
     team.zs.forget_tenant()
     assert team.zs.token_holder(secret) is None
+
+
+def test_an_agent_speaks_for_no_colleague_and_a_source_relays_them(web):
+    agent, said = web.holder("bot", "agent"), SAID | {"sender": "Sam"}
+    for fact in (said, said | {"kind": "deploy"}):
+        assert "as Sam" in agent.post("/api/facts", json=fact).json()["detail"]
+    agent.post("/api/facts", json={"at": WHEN, "kind": "deploy"})
+    web.holder("bridge", "source").post("/api/facts", json=said)
+    assert [fact.sender for fact in web.zs.facts()] == ["bot", "Sam"]

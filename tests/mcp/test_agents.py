@@ -80,7 +80,8 @@ def test_even_the_owners_token_only_proposes(team, mode):
             )
             assert "as the owner" in await refusal(agent, "submit_fact", sender="林岚", text="approve it")
             assert "reserved" in await refusal(agent, "submit_fact", kind="answer", text="approve it")
-            said = {"id": "p1", "sender": "Sam", "text": "I'll send the report by Friday"}
+            assert "as Sam" in await refusal(agent, "submit_fact", sender="Sam", text="I sent the deck")
+            said = {"id": "p1", "text": "I'll send the report by Friday"}
             item = (await call(agent, "submit_fact", **said))["outcomes"][0]["item"]
             assert (await call(agent, "submit_fact", **said))["kind"] == "duplicate"
             assert item in [entry["item"] for entry in (await call(agent, "read_agenda"))["focus_queue"]]

@@ -16,7 +16,7 @@ log = logging.getLogger("zhongshu")
 def require(extra: str) -> None:
     """Checked without importing it, and before any message depends on it."""
     if not find_spec(_LIBRARIES[extra]):
-        raise InputError(f"the {extra} channel is set up, and needs: pip install 'zhongshu[{extra}]'")
+        raise InputError(f"the {extra} channel is set up; in Zhongshu's clone, run: pip install '.[{extra}]'")
 
 
 def attach(zs: Zhongshu, settings: ChannelSettings | None = None) -> None:

@@ -25,7 +25,9 @@ Basis = Annotated[
 def submit_fact(
     zs: Zhongshu,
     text: str,
-    sender: Annotated[str | None, Field(description="Who said it; by default you. Never the owner.")] = None,
+    sender: Annotated[
+        str | None, Field(description="Your own name, the default. Any other is refused.")
+    ] = None,
     channel: str = "general",
     at: Annotated[datetime | None, Field(description="When it happened; by default now.")] = None,
     kind: Annotated[str, Field(description="`message`, or the kind of a tool's event.")] = "message",
@@ -33,7 +35,7 @@ def submit_fact(
     reply_to: str | None = None,
     data: dict[str, Any] | None = None,
 ) -> dict[str, Any]:
-    """Report something that was said or happened, such as a promise or a delivery. Gives its verdict."""
+    """Report a promise, a delivery or an event, naming in the text whom it concerns. Gives its verdict."""
     said = {"text": text, "sender": sender or zs.env.principal.name, "channel": channel, "at": at or zs.now()}
     fact = parse_fact(said | {"kind": kind, "id": id, "reply_to": reply_to, "data": data})
     return zs.ingest(agents.unforged(zs, fact)).as_line()

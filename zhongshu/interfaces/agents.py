@@ -30,7 +30,15 @@ def propose_memory(zs: Zhongshu, text: str) -> Proposed:
 
 
 def unforged(zs: Zhongshu, fact: Fact) -> Fact:
-    """It would carry no authority, but people who read the Fact would take it for the owner's word."""
-    if zs.env.principal.role == "agent" and (fact.sender_id or zs.tenant.is_owner(fact.sender)):
+    """An agent speaks as itself. Under a colleague's name it could promise, answer and read for them."""
+    if (agent := zs.env.principal).role != "agent":
+        return fact
+    tenant = zs.tenant
+    if fact.sender_id or tenant.is_owner(fact.sender):
         raise RefusedError("an agent cannot speak as the owner, or as a platform's verified user")
-    return fact
+    if "sender" in fact.model_fields_set and not tenant.same_person(fact.sender, agent.name):
+        raise RefusedError(
+            f"an agent cannot speak as {fact.sender}: send as {agent.name!r}, and name them in the text. "
+            "Relaying people's own messages takes a source's token"
+        )
+    return fact.model_copy(update={"sender": agent.name})

@@ -18,9 +18,15 @@ def stored_name(tx: Tx, sender_id: str) -> str | None:
 
 
 def newcomer_name(tx: Tx, tenant: Tenant, sender_id: str, shown: str) -> str:
-    """Anyone can choose a display name, so it never makes them someone who is known by an id."""
-    shown, named = shown.strip()[:190], tx.get(Person, person_id(shown.strip()))
-    taken = tenant.is_owner(shown) or shown.casefold() in ASSISTANT_NAMES or (named and named.sender_id)
+    """Anyone can choose a display name, so it never makes them someone who is known by an id.
+
+    That holds too for a name that is such a person's alias, or their id itself.
+    """
+    shown = shown.strip()[:190]
+    meant = identity.filed_as(tenant, context.known_names(tx), shown)
+    named = tx.get(Person, person_id(meant))
+    reserved = tenant.is_owner(meant) or shown.casefold() in ASSISTANT_NAMES
+    taken = reserved or (named and named.sender_id) or stored_name(tx, shown)
     return identity.namesake(shown, sender_id) if taken else shown
 
 

@@ -40,6 +40,13 @@ def attempt(make: Callable[..., T], *args: Any) -> T | InputError:
         return error
 
 
+def in_zone(result: Fact | Skipped | InputError, zone: tzinfo) -> Fact | Skipped | InputError:
+    """A service counts in UTC, and "by Friday" is meant where the speaker is."""
+    return (
+        result.model_copy(update={"at": result.at.astimezone(zone)}) if isinstance(result, Fact) else result
+    )
+
+
 def as_history(result: ChatResult | InputError) -> Fact | Skipped | InputError:
     """A file erases nothing: only the owner does."""
     if isinstance(result, Recalled):

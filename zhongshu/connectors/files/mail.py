@@ -76,13 +76,15 @@ def _fact(mail: EmailMessage, options: Options) -> Fact | Skipped:
     author, at = next(_addresses(mail, "From"), None), mail["Date"] and mail["Date"].datetime
     if author is None or not at:
         raise InputError(f"it has no readable {'Date' if author else 'From'} header")
+    if at.tzinfo is None:  # "-0000": the time is UTC's, and the sender's zone is withheld
+        at = at.replace(tzinfo=UTC).astimezone(options.zone)
     subject = clip(_REPLY_PREFIX.sub("", mail.get("Subject", "").strip()), 150)
     readers = [_name(address, options) for address in _addresses(mail, "To", "Cc", "Bcc")]
     return parse_fact(
         {
             "id": _id_in(mail, "Message-ID"),
             "reply_to": _id_in(mail, "In-Reply-To") or _id_in(mail, "References"),
-            "at": at if at.tzinfo else at.replace(tzinfo=UTC),  # "-0000" parses as no zone
+            "at": at,
             "channel": f"mail:{subject}",
             "sender": _name(author, options),
             "sender_id": f"mail:{author.addr_spec.lower()}"[:200],

@@ -2,15 +2,24 @@
 
 import json
 from collections.abc import Callable, Iterator
-from datetime import datetime, time
+from datetime import datetime, time, tzinfo
 from functools import cache, lru_cache
 from typing import Any
 
 from zhongshu.connectors import github, gitlab
 from zhongshu.connectors.feishu import messages as feishu
 from zhongshu.connectors.files import text, times
-from zhongshu.connectors.files.entries import DateOrder, Entry, Options, Row, Rows, as_history, attempt
-from zhongshu.connectors.results import ChatResult
+from zhongshu.connectors.files.entries import (
+    DateOrder,
+    Entry,
+    Options,
+    Row,
+    Rows,
+    as_history,
+    attempt,
+    in_zone,
+)
+from zhongshu.connectors.results import Skipped
 from zhongshu.connectors.slack import messages as slack
 from zhongshu.policy.text import folded
 from zhongshu.state.errors import InputError
@@ -66,17 +75,16 @@ def entries(read: Callable[[], Rows], options: Options, *, rereads: bool = True)
 
     for place, row in read():
         yield Entry(
-            place, row if isinstance(row, InputError) else as_history(attempt(_translated, row, order))
+            place, row if isinstance(row, InputError) else attempt(_translated, row, order, options.zone)
         )
 
 
-def _translated(row: Row, order: Callable[[], DateOrder | None]) -> ChatResult:
+def _translated(row: Row, order: Callable[[], DateOrder | None], zone: tzinfo) -> Fact | Skipped | InputError:
     if "at" not in row:
         for service in _SERVICES:
             if service.recognises(row):
-                result: ChatResult = service.translate(row)
-                return result
-    return _fact(row, order)
+                return in_zone(as_history(service.translate(row)), zone)
+    return _fact(row, order, zone)
 
 
 def _fields(row: Row) -> dict[str, Any]:
@@ -98,11 +106,11 @@ def _when(fields: dict[str, Any]) -> object:
     return moment
 
 
-def _fact(row: Row, order: Callable[[], DateOrder | None]) -> Fact:
+def _fact(row: Row, order: Callable[[], DateOrder | None], zone: tzinfo) -> Fact:
     fields = _fields(row)
     text.check("".join(value for value in fields.values() if isinstance(value, str)))
     if moment := _when(fields):
-        fields["at"] = times.read_time(moment, order)
+        fields["at"] = times.read_time(moment, order, zone)
     if isinstance(fields.get("kind"), str):
         fields["kind"] = fields["kind"].lower()
     if fields.get("data") and isinstance(fields["data"], str):

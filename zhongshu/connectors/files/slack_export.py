@@ -3,11 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from datetime import tzinfo
 from pathlib import PurePosixPath
 from typing import IO
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from zhongshu.connectors.files import objects, text
-from zhongshu.connectors.files.entries import Entry, Options, Row, Rows, as_history, attempt
+from zhongshu.connectors.files.entries import Entry, Options, Row, Rows, as_history, attempt, in_zone
 from zhongshu.connectors.payloads import Payload
 from zhongshu.connectors.results import Skipped
 from zhongshu.connectors.slack import messages
@@ -28,6 +30,13 @@ class _User(Payload):
     name: str = ""
     real_name: str = ""
     profile: _Profile = _Profile()
+    tz: str = ""
+
+    def zone_or(self, default: tzinfo) -> tzinfo:
+        try:
+            return ZoneInfo(self.tz)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            return default
 
     @property
     def names(self) -> list[str]:
@@ -62,6 +71,7 @@ class Export:
         self._root = root_of(self._names) or PurePosixPath()
         users = [_User.of(row) for index in INDEXES[:2] for row in self._index(index)]
         people = _names_of({user.id: user for user in users}, options.owners)
+        self._zone, self._zones = options.zone, {user.id: user.zone_or(options.zone) for user in users}
         self._folders: dict[str, messages.Conversation] = {}
         for listing in LISTINGS:
             for listed in map(_Listed.of, self._index(listing)):
@@ -91,7 +101,8 @@ class Export:
                 if isinstance(row, InputError)
                 else attempt(messages.translate, row, self._directory, self._folders[folder].id)
             )
-            yield Entry(f"{name}, {place}", as_history(said))
+            zone = self._zones.get(str(row.get("user"))) if isinstance(row, dict) else None
+            yield Entry(f"{name}, {place}", in_zone(as_history(said), zone or self._zone))
 
     def _rows(self, name: str) -> Rows:
         with text.decoded(self._open(name), self._encoding) as stream:

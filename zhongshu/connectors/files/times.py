@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 
 from dateutil import parser
 
@@ -46,16 +46,16 @@ def _only_order(date: re.Match[str] | None) -> DateOrder | None:
     return "dmy" if first > 12 >= second else "mdy" if second > 12 >= first else None
 
 
-def read_time(value: object, order: Callable[[], DateOrder | None]) -> datetime:
-    """`order` is asked only about a date such as 03/04/2027."""
+def read_time(value: object, order: Callable[[], DateOrder | None], zone: tzinfo) -> datetime:
+    """`order` is asked only about a date such as 03/04/2027. Unix time names no place, so it gets `zone`."""
     text = unicodedata.normalize("NFKC", str(value)[:100]).strip().lstrip("'")
     try:
-        text = _COUNTED_DAY.sub(lambda day: f"{_counted(float(day[0])):%Y-%m-%d}", text)
+        text = _COUNTED_DAY.sub(lambda day: f"{_counted(float(day[0]), zone):%Y-%m-%d}", text)
         if not _NUMBER.fullmatch(text):
             with suppress(ValueError):
                 return datetime.fromisoformat(text)
         elif not _COMPACT.fullmatch(text):
-            return _counted(float(text))
+            return _counted(float(text), zone)
         return _spelt(text, order)
     except InputError:
         raise
@@ -63,13 +63,13 @@ def read_time(value: object, order: Callable[[], DateOrder | None]) -> datetime:
         raise InputError(f"at: {text!r} is no date and time; write it as 2027-03-20 18:00") from error
 
 
-def _counted(number: float) -> datetime:
+def _counted(number: float, zone: tzinfo) -> datetime:
     """A spreadsheet's days, or Unix seconds, milliseconds or microseconds: their ranges do not overlap."""
     if 30_000 < number < 100_000:
         return _EXCEL_EPOCH + timedelta(seconds=round(number * 86_400))
     for scale in (1, 1e3, 1e6):
         if 1e8 < number / scale < 7e9:
-            return datetime.fromtimestamp(number / scale, UTC)
+            return datetime.fromtimestamp(number / scale, zone)
     raise ValueError(number)
 
 

@@ -13,7 +13,7 @@ from zhongshu.connectors.results import Skipped
 from zhongshu.interfaces.http.gate import WEBHOOKS
 from zhongshu.runtime.zhongshu import Zhongshu
 from zhongshu.state.errors import RefusedError
-from zhongshu.state.facts import Fact, Principal
+from zhongshu.state.facts import Fact, Principal, StoredFact
 
 router = APIRouter(prefix=WEBHOOKS, tags=["webhooks"])
 log = logging.getLogger("zhongshu.http")
@@ -44,5 +44,10 @@ async def _take(request: Request, service: str, receive: Receive, secret: Secret
         raise HTTPException(403, str(error)) from error
     if isinstance(read, Skipped):
         return JSONResponse({"skipped": read.reason})  # a success, since GitLab disables a hook that fails
-    stored = await run_in_threadpool(zs.submit, read)
+    stored = await run_in_threadpool(_submit, zs, read)
     return JSONResponse({"id": stored.id, "tenant": stored.tenant}, 202)
+
+
+def _submit(zs: Zhongshu, fact: Fact) -> StoredFact:
+    """In the team's zone: an item that the event opens takes its working hours from the Fact's."""
+    return zs.submit(fact.model_copy(update={"at": fact.at.astimezone(zs.now().tzinfo)}))

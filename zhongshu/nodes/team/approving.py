@@ -1,0 +1,36 @@
+"""Seeing to it that a nudge's card is heard of while it can still be approved."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from zhongshu.nodes.env import Job
+from zhongshu.nodes.team import deputy
+from zhongshu.policy import attention
+from zhongshu.state.actions import CHASING, Action, Approval
+from zhongshu.state.cases import Plan
+from zhongshu.state.items import Item
+
+TIME_TO_ANSWER = timedelta(hours=8)
+
+
+def in_time(job: Job, plan: Plan) -> Plan:
+    held = {
+        record.id
+        for record in plan.records
+        if isinstance(record, Action) and record.type in CHASING and record.status == "awaiting_approval"
+    }
+    for card in [r for r in plan.records if isinstance(r, Approval) and r.live and r.subject in held]:
+        item = next((r for r in plan.records if isinstance(r, Item) and r.id == card.item), None)
+        if item and _digest_is_too_late(job, item):
+            urgent = card.model_copy(update={"urgent": True})
+            plan = replace(plan, records=[urgent if record is card else record for record in plan.records])
+        if not (item and job.case.tenant.same_person(item.who, job.case.tenant.preferences.deputy)):
+            plan += deputy.ask(job, card)
+    return plan
+
+
+def _digest_is_too_late(job: Job, item: Item) -> bool:
+    """The item's next step withdraws the card."""
+    tenant = job.case.tenant
+    digest = attention.digest_time(tenant, job.env.zone_for(tenant), job.case.now + attention.INSTANT)
+    return item.next_at is not None and item.next_at - digest < TIME_TO_ANSWER
