@@ -114,7 +114,7 @@ def test_saved_payloads_are_known_by_their_shape(read):
     saved = [
         payloads.merge_request("merge", source={"name": "api"}),
         payloads.github("opened"),
-        {"type": "event_callback", "event": payloads.slack(channel="C1")},
+        {"type": "event_callback", "event": payloads.slack(channel="C1", ts="1773712800.0")},
         payloads.feishu({"text": "早"}),
     ]
     ids = [read(content=json.dumps(payload, indent=2)).facts[0].id for payload in saved]
@@ -202,8 +202,20 @@ def test_a_time_that_names_no_place_is_in_the_speakers_zone_or_the_teams(read):
         "Asia/Shanghai",
     ]
     for saved in (
-        json.dumps(payloads.slack(channel="C1")),
+        json.dumps(payloads.slack(channel="C1", ts="1773712800.0")),
         table(1773712800),
         MAIL.replace("10:00:00 +0800", "02:00:00 -0000"),
     ):
         assert [fact.at.isoformat() for fact in read(content=saved).facts] == ["2026-03-17T10:00:00+08:00"]
+
+
+def test_a_chinese_tables_times_are_read_or_refused_and_never_misread(read):
+    times = ("2026年3月18日 中午12:05", "2026年3月18日 下午14:05", "2026年3月18日 晚上12:05", "26/3/18 10:05")
+    got = read(content=table(*times).replace("at,", "时间,"))
+    assert got.times == [at("03-18 12:05"), at("03-18 14:05")]
+    assert "晚上12:05" in got.errors[0] and "year first or last" in got.errors[1]
+
+
+def test_a_name_is_one_person_however_its_accents_are_stored(read):
+    got = read(content="at,sender,text\n2026-03-17,Zo\u00eb,a\n2026-03-17,Zoe\u0308,b\n")
+    assert {fact.sender for fact in got.facts} == {"Zoë"}

@@ -1,6 +1,7 @@
 """From a row of a table, or a JSON object, to a Fact."""
 
 import json
+import unicodedata
 from collections.abc import Callable, Iterator
 from datetime import datetime, time, tzinfo
 from functools import cache, lru_cache
@@ -92,7 +93,7 @@ def _fields(row: Row) -> dict[str, Any]:
     for field, value in fields.items():
         if isinstance(value, str) and field != "text":
             blank = field in _OPTIONAL and value.strip().lower() in _NO_VALUE
-            fields[field] = None if blank else value.strip()
+            fields[field] = None if blank else unicodedata.normalize("NFC", value.strip())
     return fields
 
 
@@ -110,6 +111,8 @@ def _fact(row: Row, order: Callable[[], DateOrder | None], zone: tzinfo) -> Fact
     fields = _fields(row)
     text.check("".join(value for value in fields.values() if isinstance(value, str)))
     if moment := _when(fields):
+        if not columns(tuple(row)).get("date" if fields.get("date") else "at", "").isascii():
+            times.check_year_is_last(moment)
         fields["at"] = times.read_time(moment, order, zone)
     if isinstance(fields.get("kind"), str):
         fields["kind"] = fields["kind"].lower()

@@ -15,6 +15,7 @@ _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _COMPACT = re.compile(r"(19|20)[0-9]{6}([0-9]{4}([0-9]{2})?)?")
 _COUNTED_DAY = re.compile(r"^[0-9]{5}(?= )")
 _YEAR_LAST = re.compile(r"(?<![\d:/.-])(\d{1,2})([/.-])(\d{1,2})\2(?:\d{4}|\d{2})(?![\d/-])")
+_SHORT_YEAR = re.compile(r"[12]\d([/.-])\d{1,2}\1\d{1,2}(?![\d/.-])")
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 2))
 _REWRITES = [
@@ -26,8 +27,11 @@ _REWRITES = [
         (r"(\d+)[点时](\d+)分?", r"\1:\2"),
         (r"(\d+)[点时]半", r"\1:30"),
         (r"(\d+)[点时]", r"\1:00"),
+        (r"(?:中午|下午|傍晚|晚上) ?((?:1[3-9]|2[0-3]):[\d:]+)", r" \1"),
+        (r"中午 ?(11:[\d:]+)", r" \1"),
         (r"(?:上午|早上|凌晨) ?([\d:]+)", r" \1 AM"),
-        (r"(?:下午|晚上) ?([\d:]+)", r" \1 PM"),
+        # 晚上12点 may be either end of the day, so it is left to be refused.
+        (r"(?:中午|下午|傍晚|晚上(?! ?12)) ?([\d:]+)", r" \1 PM"),
         (r"(?<= )(\d{1,2})\.(\d\d)$", r"\1:\2"),
         # dateutil reads GMT+8 the POSIX way, as eight hours behind.
         (r"\(?(?:GMT|UTC) ?([+-][\d:]+)\)?(?: \(.*\))?", r" \1"),
@@ -102,3 +106,9 @@ def _spelt(given: str, order: Callable[[], DateOrder | None]) -> datetime:
 
 def is_time_of_day(text: str) -> bool:
     return re.match(r"\D{0,3}\d{1,2}(?:[:：点时]|\.\d\d$| ?[AaPp][Mm])", text) is not None
+
+
+def check_year_is_last(value: object) -> None:
+    """For a Chinese table, where 27/3/18 is likelier to be in 2027 than in 2018."""
+    if date := _SHORT_YEAR.match(str(value)):
+        raise InputError(f"at: {date[0]!r} may put the year first or last; write the year in four digits")
