@@ -1,5 +1,8 @@
 """From a platform's user id to a stored name, and back."""
 
+from collections import defaultdict
+from collections.abc import Mapping
+
 from zhongshu.memory_store import context, facts
 from zhongshu.memory_store.records import Tx
 from zhongshu.policy import identity
@@ -10,6 +13,25 @@ from zhongshu.state.tenants import Tenant
 
 MENTIONS = "mentions"
 """In a Fact's data: the sender id behind each name that it mentions."""
+
+
+class Roll:
+    """A platform's display names. A shared one goes to neither bearer, since audiences are names."""
+
+    def __init__(self, platform: str) -> None:
+        self._platform = platform
+        self.shown: dict[str, str] = {}
+        self._bearers: defaultdict[str, set[str]] = defaultdict(set)
+
+    def add(self, names: Mapping[str, str]) -> None:
+        self.shown |= names
+        for user, name in names.items():
+            self._bearers[name.casefold()].add(user)
+
+    def name(self, user: str) -> str:
+        name = self.shown[user]
+        shared = len(self._bearers[name.casefold()]) > 1
+        return identity.namesake(name, f"{self._platform}:{user}") if shared else name
 
 
 def stored_name(tx: Tx, sender_id: str) -> str | None:

@@ -14,6 +14,7 @@ from lark_oapi.event.callback.model.p2_card_action_trigger import P2CardActionTr
 
 from zhongshu.connectors.chat.buttons import Choice
 from zhongshu.connectors.chat.desk import PATIENCE, Desk, Namer, Pressed
+from zhongshu.connectors.chat.people import Roll
 from zhongshu.connectors.chat.platform import Address, ChannelError, Heard, Message
 from zhongshu.connectors.chat.wording import inert, say
 from zhongshu.connectors.feishu import messages, socket
@@ -46,7 +47,7 @@ class FeishuEar:
         self._direct: set[str] = set()
         self._infos: dict[str, Json] = {}
         self._members: dict[str, list[str]] = {}
-        self._names: dict[str, str] = {}
+        self._roll = Roll(app.name)
 
     @cached_property
     def _me(self) -> str:
@@ -156,21 +157,20 @@ class FeishuEar:
         if room not in self._members:
             listed = self._app.pages(f"im/v1/chats/{room}/members", member_id_type="open_id")
             names = {member["member_id"]: member.get("name") or member["member_id"] for member in listed}
-            self._names |= names
+            self._roll.add(names)
             self._members[room] = list(names)
         return self._members[room]
 
     def _name(self, room: str, user: str) -> str:
         """A group lists its members' names, even of those who are outside the app's contacts."""
-        if user not in self._names and room not in self._direct:
+        if user not in self._roll.shown and room not in self._direct:
             self._members_of(room)
-        if user not in self._names:
+        if user not in self._roll.shown:
             try:
-                self._names[user] = (
-                    self._app.call(f"contact/v3/users/{user}")["data"]["user"].get("name") or user
-                )
+                found = self._app.call(f"contact/v3/users/{user}")["data"]["user"]
             except ChannelError as error:
                 if not error.lasting:
                     raise
                 return user
-        return self._names[user]
+            self._roll.add({user: found.get("name") or user})
+        return self._roll.name(user)

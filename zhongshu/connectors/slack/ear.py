@@ -15,6 +15,7 @@ from slack_sdk.socket_mode.client import BaseSocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 
 from zhongshu.connectors.chat.desk import Desk, Namer, Pressed
+from zhongshu.connectors.chat.people import Roll
 from zhongshu.connectors.chat.platform import ChannelError, Heard
 from zhongshu.connectors.chat.wording import inert
 from zhongshu.connectors.results import ChatResult
@@ -36,7 +37,7 @@ class SlackEar:
         self._app, self._desk = app, desk
         self._infos: dict[str, Json] = {}
         self._members: dict[str, list[str]] = {}
-        self._names: dict[str, str] = {}
+        self._roll = Roll(app.name)
 
     @cached_property
     def _me(self) -> str:
@@ -47,7 +48,10 @@ class SlackEar:
         joined = self._all("users_conversations", "channels", types="public_channel,private_channel,mpim,im")
         self._infos, self._members = {room["id"]: room | {"is_member": True} for room in joined}, {}
         # Fetched ahead, as a private channel's first message needs all its members' names in three seconds.
-        self._names = self._names or {u["id"]: _shown(u) for u in self._all("users_list", "members")}
+        if not self._roll.shown:
+            self._roll.add(
+                {u["id"]: _shown(u) for u in self._all("users_list", "members") if not u.get("deleted")}
+            )
         return {room["id"]: bool(room.get("is_im")) for room in joined if self._is_read(room["id"])}
 
     def title(self, room: str) -> str:
@@ -162,9 +166,9 @@ class SlackEar:
         return self._infos[room]
 
     def _name(self, user: str) -> str:
-        if user not in self._names:
-            self._names[user] = _shown({"id": user} | self._one("users_info", "user", user=user))
-        return self._names[user]
+        if user not in self._roll.shown:
+            self._roll.add({user: _shown({"id": user} | self._one("users_info", "user", user=user))})
+        return self._roll.name(user)
 
     def _one(self, method: str, key: str, **args: str) -> Json:
         """Empty if Slack knows of no such thing, or will not show it."""

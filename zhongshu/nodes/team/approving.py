@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from zhongshu.memory_store import rooms
 from zhongshu.nodes.env import Job
 from zhongshu.nodes.team import deputy
 from zhongshu.policy import attention
@@ -21,7 +22,7 @@ def in_time(job: Job, plan: Plan) -> Plan:
     }
     for card in [r for r in plan.records if isinstance(r, Approval) and r.live and r.subject in held]:
         item = next((r for r in plan.records if isinstance(r, Item) and r.id == card.item), None)
-        if item and _digest_is_too_late(job, item):
+        if item and _digest_is_too_late(job, item) and _is_on_chat(job):
             urgent = card.model_copy(update={"urgent": True})
             plan = replace(plan, records=[urgent if record is card else record for record in plan.records])
         if not (item and job.case.tenant.same_person(item.who, job.case.tenant.preferences.deputy)):
@@ -34,3 +35,8 @@ def _digest_is_too_late(job: Job, item: Item) -> bool:
     tenant = job.case.tenant
     digest = attention.digest_time(tenant, job.env.zone_for(tenant), job.case.now + attention.INSTANT)
     return item.next_at is not None and item.next_at - digest < TIME_TO_ANSWER
+
+
+def _is_on_chat(job: Job) -> bool:
+    """Elsewhere the owner answers in the inbox, which shows the card at once."""
+    return any(rooms.listed(job.tx, platform) for platform in ("slack", "feishu"))
