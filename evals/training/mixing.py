@@ -1,12 +1,14 @@
 """Makes the corpus's tidy conversations more like real chat: crowded, and mostly noise."""
 
 import random
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from evals.training.corpus import Conversation, Corpus, Row, is_chinese
 
 _LOUNGE_TURNS = 20
+_FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e)\b|我")
 _CHAT = {"expect": "chat", "act": "chat"}
 
 
@@ -18,12 +20,14 @@ def social(corpus: Corpus, language: str) -> list[str]:
     ]
 
 
-def lounges(corpus: Corpus, chance: random.Random) -> list[Conversation]:
-    """Two people who only chat, a minute apart."""
+def lounges(corpus: Corpus, chance: random.Random, *, odd: bool = False) -> list[Conversation]:
+    """Two people who only chat, a minute apart. If `odd`, some of it misleads the text models."""
     start = datetime(2026, 5, 6, 12, tzinfo=UTC)
     found = []
     for language in ("zh", "en"):
         texts = social(corpus, language)
+        if odd:
+            texts = _with_oddities(texts, corpus, language, chance)
         chance.shuffle(texts)
         for first in range(0, len(texts), _LOUNGE_TURNS):
             rows = [
@@ -35,6 +39,16 @@ def lounges(corpus: Corpus, chance: random.Random) -> list[Conversation]:
     return found
 
 
+def _with_oddities(texts: list[str], corpus: Corpus, language: str, chance: random.Random) -> list[str]:
+    """Real small talk is stranger than the corpus's: it rambles, and reports news and worries."""
+    rambles = [" ".join(chance.sample(texts, 2)) for _ in range(len(texts) // 5)]
+    mail = [row for row in corpus.singles if row["kind"] == "email" and row["lang"] == language]
+    statements = [row["text"] for row in mail if not row["asks"] and not _FIRST_PERSON.search(row["text"])]
+    conversations = [each for each in corpus.conversations if is_chinese(each) == (language == "zh")]
+    worries = [row["text"] for each in conversations for row in each if row["act"] == "risk"]
+    return texts + rambles + statements + worries[::2]
+
+
 def alone(corpus: Corpus) -> list[Conversation]:
     """Each single work message as the first thing ever said."""
     place = {"tenant": "alone", "id": "1", "at": "2026-05-06T10:00:00+00:00", "channel": "team"}
@@ -44,10 +58,10 @@ def alone(corpus: Corpus) -> list[Conversation]:
 def with_chatter(conversation: Conversation, chatter: Sequence[str], chance: random.Random) -> Conversation:
     """The same people also say idle things, now and then between a request and its answer."""
     people = sorted({row["sender"] for row in conversation})
-    rows = []
+    rows, noise = [], chance.choice((0.1, 0.1, 0.2, 0.65))
     for row in conversation:
         rows.append(row)
-        while chatter and chance.random() < 0.2:
+        while chatter and chance.random() < noise:
             place = {key: row[key] for key in ("tenant", "at", "channel")}
             said = {"id": f"x{len(rows)}", "sender": chance.choice(people), "text": chance.choice(chatter)}
             rows.append(place | said | _CHAT)

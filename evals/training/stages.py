@@ -3,7 +3,7 @@
 import logging
 import pickle
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -20,14 +20,14 @@ from evals.training.corpus import Corpus, split
 from evals.training.scenes import Cases
 from evals.training.scoring import score
 from evals.training.tuning import Recipe, new_branch, tune
-from evals.training.wording import count_rarity, fit_wording
+from evals.training.wording import count_rarity, fit_probe, fit_wording
 from zhongshu.perception.encoder import Encoding
 from zhongshu.perception.encoder.build import built
 from zhongshu.perception.encoder.network import Network
 from zhongshu.perception.local import LocalReader
 from zhongshu.perception.local.choice import LABELS, log_odds
 from zhongshu.perception.local.pieces import EVIDENCE_OF_TWO
-from zhongshu.perception.local.weights import Weights
+from zhongshu.perception.local.weights import Floats, Weights
 from zhongshu.state.reading import LABEL_OF
 
 log = logging.getLogger(__name__)
@@ -45,12 +45,12 @@ class Remembering:
 
     def __init__(self, adapter: Path, known: dict[str, Encoding]) -> None:
         self._network = cache(lambda: Network(built(None, adapter, adapter.parent)))
-        self._known = known
+        self.known = known
 
     def encode(self, text: str) -> Encoding:
-        if text not in self._known:
-            self._known[text] = self._network().encode(text)
-        return self._known[text]
+        if text not in self.known:
+            self.known[text] = self._network().encode(text)
+        return self.known[text]
 
 
 class Training:
@@ -58,6 +58,7 @@ class Training:
         self.folds, self.validation = split(corpus)
         self.everything = sum(self.folds, Corpus([], []))
         self.work, self.recipe = work, recipe
+        self._encoders: dict[int, Remembering] = {}
         work.mkdir(parents=True, exist_ok=True)
 
     def kept(self, name: str, make: Callable[[], T]) -> T:
@@ -125,23 +126,52 @@ class Training:
 
         The context network learns from these, so it trusts the text models only as far as new chat allows.
         """
-        self.fold_branch(fold)
-        unseen = self.folds[1 - fold]
-        encoder = self.encoder(str(fold), self.work / f"adapter-{fold}.safetensors", unseen)
         wording = self.kept(f"wording-{fold}", lambda: fit_wording(self.folds[fold]))
-        return unseen, encoder, {**wording, **count_rarity(self.everything), **UNCALIBRATED}
+        probe = fit_probe(self.folds[fold], self.vector)
+        weights = {**wording, **probe, **count_rarity(self.everything), **UNCALIBRATED}
+        return self.folds[1 - fold], self._fold_encoder(fold), weights
+
+    def _fold_encoder(self, fold: int) -> Remembering:
+        if fold not in self._encoders:
+            self.fold_branch(fold)
+            adapter = self.work / f"adapter-{fold}.safetensors"
+            self._encoders[fold] = self.encoder(str(fold), adapter, self.folds[1 - fold])
+        return self._encoders[fold]
+
+    def vector(self, text: str) -> Floats:
+        """The pretrained sentence vector, from whichever fold's encoder has already met the text."""
+        encoders = [self._fold_encoder(fold) for fold in range(len(self.folds))]
+        return next((each for each in encoders if text in each.known), encoders[0]).encode(text).vector
+
+    def cases(self, fold: int, shape: networks.Shape) -> Cases:
+        """From the labelled histories first, and then from those that a draft of the reader produces."""
+
+        def make() -> Cases:
+            corpus, encoder, weights = self.stranger(fold)
+            cases, chance = Cases(), random.Random(fold)
+            tidy = corpus.conversations + mixing.alone(corpus)
+            reader = LocalReader(encoder, weights)
+            for conversation in tidy + mixing.lounges(corpus, chance):
+                cases.record(conversation, reader, chance, own=0)
+            draft = _fitted(cases, replace(shape, members=1))
+            reader = LocalReader(encoder, {**weights, **draft, **_NEVER_TWO})
+            for conversation in tidy + mixing.lounges(corpus, chance, odd=True):
+                cases.record(conversation, reader, chance, own=1)
+            for team in mixing.crowded(corpus, chance):
+                cases.record(team, reader, chance, own=0.2)
+            return cases
+
+        return self.kept(f"cases-{fold}", make)
 
     def context(self, shape: networks.Shape) -> Weights:
-        """Learns from the labelled histories first, and then also from the histories that it produces."""
-        strangers = [self.stranger(fold) for fold in range(len(self.folds))]
-        first = self.kept("cases-labelled", lambda: _labelled_cases(strangers))
-        draft = self.kept("draft", lambda: _fitted(first, replace(shape, members=1)) | _NEVER_TWO)
-        second = self.kept("cases-own", lambda: _own_cases(strangers, draft))
-        return _fitted(first + second, shape) | networks.fit_twofold(second.halves)
+        cases = sum((self.cases(fold, shape) for fold in range(len(self.folds))), Cases())
+        return {**_fitted(cases, shape), **networks.fit_twofold(cases.halves)}
 
     def weights(self, shape: networks.Shape) -> Weights:
         wording = self.kept("wording", lambda: fit_wording(self.everything))
-        weights = {**wording, **count_rarity(self.everything), **self.context(shape)}
+        probe = self.kept("probe", lambda: fit_probe(self.everything, self.vector))
+        context = self.kept("context", lambda: self.context(shape))
+        weights = {**wording, **probe, **count_rarity(self.everything), **context}
         encoder = self.encoder("validation", self.adapter(), self.validation)
         judged = score(
             self.validation.conversations, LocalReader(encoder, {**weights, **UNCALIBRATED})
@@ -156,23 +186,3 @@ class Training:
 
 def _fitted(cases: Cases, shape: networks.Shape) -> Weights:
     return {**networks.fit_context(cases.readings, shape), **networks.fit_who(cases.people)}
-
-
-def _labelled_cases(strangers: Sequence[tuple[Corpus, Remembering, dict]]) -> Cases:
-    cases, chance = Cases(), random.Random(0)
-    for corpus, encoder, weights in strangers:
-        reader = LocalReader(encoder, weights)
-        for conversation in corpus.conversations + mixing.lounges(corpus, chance) + mixing.alone(corpus):
-            cases.record(conversation, reader, chance, own=0)
-    return cases
-
-
-def _own_cases(strangers: Sequence[tuple[Corpus, Remembering, dict]], draft: Weights) -> Cases:
-    cases, chance = Cases(), random.Random(1)
-    for corpus, encoder, weights in strangers:
-        reader = LocalReader(encoder, {**weights, **draft})
-        for conversation in corpus.conversations + mixing.lounges(corpus, chance) + mixing.alone(corpus):
-            cases.record(conversation, reader, chance, own=1)
-        for team in mixing.crowded(corpus, chance):
-            cases.record(team, reader, chance, own=0.3)
-    return cases

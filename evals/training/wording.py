@@ -1,6 +1,7 @@
-"""Fits the n-gram model, and counts how rare each term is."""
+"""Fits the linear models of a text, and counts how rare each term is."""
 
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 import torch
@@ -9,9 +10,10 @@ from evals.training import losses
 from evals.training.corpus import Corpus
 from evals.training.examples import from_conversation, from_single
 from zhongshu.perception.local import heads, ngrams
-from zhongshu.perception.local.weights import Weights
+from zhongshu.perception.local.weights import Floats, Weights
 
 _PENALTY = 0.012
+_PROBE_PENALTY = 0.25
 _ITERATIONS = 60
 
 
@@ -49,6 +51,29 @@ def fit_wording(corpus: Corpus) -> Weights:
 
     optimiser.step(loss)
     return {"wording.weight": weight.numpy(), "wording.bias": bias.detach().numpy()}
+
+
+def fit_probe(corpus: Corpus, vector_of: Callable[[str], Floats]) -> Weights:
+    """From the pretrained sentence vector: is it about leisure rather than work, and does it ask?"""
+    # A conversation's chat may be about either.
+    work = [row for each in corpus.conversations for row in each if row["expect"] != "chat"]
+    rows = work + corpus.singles
+    vectors = torch.from_numpy(np.stack([vector_of(row["text"]) for row in rows]))
+    leisure = [{"social": True, "email": None}.get(row.get("kind"), False) for row in rows]
+    asks = [row["asks"] if row.get("kind") == "email" else None for row in rows]
+    weight, bias = torch.zeros(vectors.shape[1], 2, requires_grad=True), torch.zeros(2, requires_grad=True)
+    optimiser = torch.optim.LBFGS([weight, bias], max_iter=_ITERATIONS, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        optimiser.zero_grad()
+        logits = vectors @ weight + bias
+        total = losses.flag_loss(logits[:, 0], leisure) + losses.flag_loss(logits[:, 1], asks)
+        total = total + _PROBE_PENALTY * weight.square().sum()
+        total.backward()
+        return total
+
+    optimiser.step(loss)
+    return {"probe.weight": weight.detach().numpy(), "probe.bias": bias.detach().numpy()}
 
 
 def count_rarity(corpus: Corpus) -> Weights:

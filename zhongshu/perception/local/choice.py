@@ -15,8 +15,8 @@ COLUMNS: dict[Label, list[int]] = {
 # Nothing is done about an orphan, so it counts as chat.
 COLUMNS["chat"].append(ORPHAN)
 
-# A missed opening also loses all the item's later news, so a near tie goes to opening.
-_LEANING: dict[Label, float] = {"open": 1.3}
+# A near tie goes to silence, or else to opening, since a missed opening also loses the item's later news.
+_LEANING: dict[Label, float] = {"chat": 1.5, "open": 1.3}
 
 
 class Choice(NamedTuple):

@@ -7,7 +7,6 @@ from math import log1p
 from typing import NamedTuple
 
 import numpy as np
-import simsimd
 from numpy.typing import ArrayLike, NDArray
 
 from zhongshu.perception.deadlines import Deadline, find_deadline
@@ -60,7 +59,7 @@ def _asks_question(text: str) -> bool:
 
 def _setting(scene: Scene, gist: Gist, gists: Gists, named: set[str]) -> list[float]:
     sender = scene.message.sender
-    social = [gists(turn.text).social for turn in scene.turns]
+    before = [gists(turn.text) for turn in scene.turns]
     return [
         gist.asks,
         gist.social,
@@ -72,7 +71,9 @@ def _setting(scene: Scene, gist: Gist, gists: Gists, named: set[str]) -> list[fl
         sender in scene.owners,
         not scene.turns,
         # Shrunk towards "work", so that one joke does not make a channel a lounge.
-        sum(social) / (len(social) + 1),
+        sum(said.social for said in before) / (len(before) + 1),
+        sum(said.leisure for said in before) / (len(before) + 1),
+        gist.leisure,
         not scene.items,
         any(same_person(sender, item.who) for item in scene.items),
         any(sender == item.asker for item in scene.items),
@@ -120,7 +121,7 @@ def _pairs(
         opening,
         latest,
         np.array([_ties(scene, item, named) + _history(scene, item, deadline) for item in items], np.float32),
-        [(said.labels[_OPEN], said.social, said.topic @ thread) for said in openings],
+        [(said.labels[_OPEN], said.leisure, said.topic @ thread) for said in openings],
         owes,
         owes / max(owes.sum(), 1),
         *(_lead(match, rivals) for rivals in (everyone, owes, party)),
@@ -139,10 +140,7 @@ def _lead(scores: Floats, rivals: NDArray[np.bool_]) -> Floats:
 
 def _likeness(gist: Gist, others: Sequence[Gist], weights: Weights) -> Floats:
     starts = np.cumsum([0, *(len(other.tokens) for other in others[:-1])])
-    tokens = np.concatenate([other.tokens for other in others])
-    # Not `@`: at this size BLAS wakes its threads, whose spinning costs more than all the rest of a Fact.
-    cosines = np.empty((len(gist.tokens), len(tokens)), np.float32)
-    simsimd.cdist(np.ascontiguousarray(gist.tokens), np.ascontiguousarray(tokens), metric="dot", out=cosines)
+    cosines = gist.tokens @ np.concatenate([other.tokens for other in others]).T
     salience = np.concatenate([other.salience for other in others])
     shared = [gist.terms & other.terms for other in others]
     sharers = Counter(term for terms in shared for term in terms)

@@ -27,6 +27,8 @@ class Gist:
     labels: Floats
     asks: float
     social: float
+    leisure: float
+    """Like `social`, but judged by subject alone, which holds up better on unfamiliar styles."""
     twofold: float
     addressed: bool
     vector: Floats
@@ -61,13 +63,15 @@ def gist_of(text: str, encoding: Encoding, weights: Weights) -> Gist:
     salience = softmax(tuned[:, heads.SALIENCE])
     terms = ngrams.terms(text[:_CHARACTERS_READ])
     flags = sigmoid(0.7 * sentence + 0.3 * worded)
+    leisure, asking = encoding.vector @ weights["probe.weight"] + weights["probe.bias"]
     return Gist(
         text=text,
         acts=acts,
         worded=softmax(worded[heads.ACT_LOGITS]),
         labels=acts @ BY_LABEL,
-        asks=float(flags[heads.ASKS]),
+        asks=float(sigmoid(0.55 * sentence[heads.ASKS] + 0.3 * worded[heads.ASKS] + 0.3 * asking)),
         social=float(flags[heads.SOCIAL]),
+        leisure=float(sigmoid(leisure)),
         twofold=float(flags[heads.TWOFOLD]),
         addressed=bool(ASSISTANT.search(text)),
         vector=encoding.vector,
