@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.connectors.payloads import WHEN
+from tests.connectors.payloads import WHEN, merge_request
+from tests.serving import served
 
 EVENT = {"at": WHEN, "kind": "deploy", "sender": "ci", "text": "deployed"}
 
@@ -118,3 +119,11 @@ def test_the_owner_changes_an_item_and_undoes_it(web, team):
     assert ok(web.owner.get("/api/items"))["items"] == []
     ok(web.owner.post(f"/api/undo/{item}"))
     assert [held["id"] for held in ok(web.owner.get("/api/items"))["items"]] == [item]
+
+
+def test_a_webhooks_time_is_kept_in_the_teams_zone(make_team, monkeypatch):
+    monkeypatch.setenv("ZHONGSHU_GITLAB_SECRET", "hook-key")
+    team, merge = make_team(), merge_request("merge", updated_at="2026-03-16 01:00:00 UTC")
+    with served(team.zs) as web:
+        ok(web.stranger.post("/webhooks/gitlab", json=merge, headers={"X-Gitlab-Token": "hook-key"}))
+    assert [fact.at.isoformat() for fact in team.zs.facts()] == ["2026-03-16T09:00:00+08:00"]
