@@ -93,3 +93,16 @@ def test_a_connector_can_alert_the_owner_and_an_agent_cannot(team):
     assert [(a.to, a.text[:5]) for a in team.sent] == [("Dana", "Slack")]
     with pytest.raises(RefusedError):
         team.zs.acting_as(Principal(role="agent", name="bot")).alert("look at me")
+
+
+def test_whoever_shows_the_deputys_name_first_is_no_deputy_until_the_owner_links_them(team, item):
+    team.zs.configure(deputy="Kit")
+    team.read_as("chat", "Kit", "hello", sender_id="slack:U9")
+    team.tick("03-17 18:00")
+    (card,) = team.zs.inbox()
+    with pytest.raises(RefusedError, match="only the owner"):
+        member(team, "Kit").approve(card.id)
+    assert team.sent == []
+    team.zs.link_person("Kit", "slack:U9")
+    member(team, "Kit").approve(card.id)
+    assert [a.to for a in team.sent_of("nudge")] == ["Sam"]

@@ -67,8 +67,8 @@ def test_a_missing_extra_says_what_to_install(cli, team, monkeypatch):
         monkeypatch.setitem(sys.modules, library, None)
 
     uninstall("mcp", "zhongshu.interfaces.mcp")
-    assert "zhongshu[mcp]" in cli("mcp", code=1).stderr
+    assert ".[mcp]" in cli("mcp", code=1).stderr
     with served(team.zs) as web:
-        assert "zhongshu[mcp]" in web.owner.post("/mcp", json={}).json()["detail"]
+        assert ".[mcp]" in web.owner.post("/mcp", json={}).json()["detail"]
     uninstall("fastapi", "zhongshu.interfaces.http")
-    assert "zhongshu[server]" in cli("serve", code=1).stderr
+    assert ".[server]" in cli("serve", code=1).stderr

@@ -13,5 +13,5 @@ def needing(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise InputError(
-            f"this needs {error.name}; install it with: pip install 'zhongshu[{extra}]'"
+            f"this needs {error.name}; in Zhongshu's clone, run: pip install '.[{extra}]'"
         ) from error

@@ -151,5 +151,7 @@ def _backend_for(location: str) -> Backend:
     try:
         from zhongshu.memory_store.backends.postgres import Postgres
     except ImportError as error:
-        raise InputError("PostgreSQL needs its driver: pip install 'zhongshu[postgres]'") from error
+        raise InputError(
+            "PostgreSQL needs its driver; in Zhongshu's clone, run: pip install '.[postgres]'"
+        ) from error
     return Postgres(f"postgresql://{rest}")

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from zhongshu.nodes import action, attention, concern, erasure, ledger, memory, parking, person, plans, team
 from zhongshu.nodes.env import Check, Duties, Env, Job
-from zhongshu.policy.audience import may_see
-from zhongshu.state.actions import Approval
+from zhongshu.nodes.team import deputy
 from zhongshu.state.cases import Case, Plan, Ruling
 from zhongshu.state.errors import InputError, NotFoundError, RefusedError
 from zhongshu.state.facts import Order
@@ -48,7 +47,7 @@ def _obey(duties: Duties, job: Job, order: Order) -> Plan:
     if (
         fact.authority not in ("owner", "system")
         and order.verb not in duties.open_to_all
-        and not _deputises(job, order)
+        and not deputy.may_answer(job, order)
     ):
         return Plan(refusal=f"only the owner may do that ({order.verb})")
     if fact.kind == "timer":
@@ -59,13 +58,3 @@ def _obey(duties: Duties, job: Job, order: Order) -> Plan:
         return duties.orders[order.verb](job, order)
     except (RefusedError, NotFoundError, InputError) as error:
         return Plan(refusal=str(error))
-
-
-def _deputises(job: Job, order: Order) -> bool:
-    """The deputy answers everyday cards that they may see. Memory and decisions stay the owner's."""
-    case, deputy = job.case, job.case.tenant.preferences.deputy
-    everyday = order.verb in ("action.answer", "item.answer", "review.answer")
-    if not (deputy and everyday and case.fact.authority == "member" and case.speaks_for(deputy)):
-        return False
-    card = job.tx.get(Approval, order.subject)
-    return card is not None and may_see(case.tenant, (deputy,), card.audience)

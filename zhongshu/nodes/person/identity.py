@@ -105,7 +105,8 @@ def link(job: Job, order: Order) -> Plan:
     name = roster.need(order.args["person"]).name
     if twin := roster.find(other):
         roster.merge(name, twin.name, "person")
-    else:
+    # An id that they hold already is bound again, now on the owner's word.
+    if not twin or job.tx.get(Account, Account.id_of(other)):
         roster.bind(name, other, "person")
     return _saved(job, roster, [name], "the owner linked them")
 
