@@ -55,7 +55,8 @@ def alone(start: Start) -> report.Alone:
     smaller, larger, fresh = (start("with_zhongshu") for _ in range(3))
     smaller.do("history", [(10_000, 1000, 30)])
     larger.do("history", [(100_000, 1000, 30)])
-    before, after = race("add", said(6, 160), smaller, larger, warming=60)
+    # Until the reader has met most open items once, encoding them would hide any growth.
+    before, after = race("add", said(6, 340), smaller, larger, warming=240)
     fresh.do("add", said(7, 50))
     empty = _bytes(fresh)
     fresh.do("add", said(8, 300))

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from evals.bench.recall import PEOPLE, TEAMS, THINGS
+from zhongshu.state.base import digest
 
 _SHARES = {"chat": 70, "promise": 10, "ask": 5, "progress": 5, "done": 10}
 _WORDS = {
@@ -34,7 +35,8 @@ class Said(NamedTuple):
     text: str
 
     def as_fact(self, at: datetime) -> dict[str, str]:
-        return {"at": at.isoformat(), "channel": self.channel, "sender": self.sender, "text": self.text}
+        said = {"channel": self.channel, "sender": self.sender, "text": self.text}
+        return {"id": digest(*self), "at": at.isoformat(), **said}
 
 
 def messages(seed: int, *acts: str) -> Iterator[Said]:
