@@ -121,7 +121,7 @@ def _pairs(
         opening,
         latest,
         np.array([_ties(scene, item, named) + _history(scene, item, deadline) for item in items], np.float32),
-        [(said.labels[_OPEN], said.leisure, said.topic @ thread) for said in openings],
+        [(said.labels[_OPEN], said.leisure, float(said.topic @ thread)) for said in openings],
         owes,
         owes / max(owes.sum(), 1),
         *(_lead(match, rivals) for rivals in (everyone, owes, party)),

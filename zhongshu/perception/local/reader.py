@@ -16,8 +16,7 @@ from zhongshu.perception.local.weights import Weights, dense, shipped, sigmoid
 from zhongshu.perception.local.who import OWING_ACTS, names_someone, who_owes, whom_named
 from zhongshu.state.reading import LABEL_OF, Part, Reading, Scene
 
-# Under a half, because a request in unfamiliar wording scores low.
-_ASKS = 0.3
+_ASKS = 0.5
 _WORTH_CUTTING = 0.03
 _TWOFOLD = 0.6
 _SURE_PASSAGE = 0.6
