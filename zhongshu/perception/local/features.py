@@ -25,6 +25,8 @@ _LIKENESS_COLUMNS = 11
 # One likeness from several, to rank the candidates by; the network weighs them properly.
 _ROUGH_MATCH = np.array([0.4, 0.5, 0.3, 0.1, 0.1, 0.3, 0.3, 0.1, 0.1, 0.1, -0.1], np.float32)
 PAIR_COLUMNS = 2 * _LIKENESS_COLUMNS + 53
+_SMALL_PRODUCT = 200_000
+"""Multiplications. Much more wakes BLAS's threads, whose spinning costs twice all the rest of a Fact."""
 
 
 class Features(NamedTuple):
@@ -140,7 +142,9 @@ def _lead(scores: Floats, rivals: NDArray[np.bool_]) -> Floats:
 
 def _likeness(gist: Gist, others: Sequence[Gist], weights: Weights) -> Floats:
     starts = np.cumsum([0, *(len(other.tokens) for other in others[:-1])])
-    cosines = gist.tokens @ np.concatenate([other.tokens for other in others]).T
+    tokens = np.concatenate([other.tokens for other in others])
+    slices = np.array_split(tokens, 1 + tokens.size * len(gist.tokens) // _SMALL_PRODUCT)
+    cosines = np.concatenate([gist.tokens @ some.T for some in slices], axis=1)
     salience = np.concatenate([other.salience for other in others])
     shared = [gist.terms & other.terms for other in others]
     sharers = Counter(term for terms in shared for term in terms)
