@@ -6,7 +6,6 @@ It rewrites the tables and the chart of docs/speed.md.
 import json
 import random
 import sqlite3
-import statistics
 import tempfile
 import threading
 from collections.abc import Callable
@@ -63,10 +62,7 @@ def alone(start: Start) -> report.Alone:
     with filling.opened(large := larger.folder / "z.db") as zs:
         filling.entries(zs, MANY)
     usual = fresh.folder / "z.db"
-    cold = {
-        name: statistics.median(programs.command(usual, name).seconds for _ in range(7))
-        for name in ("agenda", "inbox")
-    }
+    cold = {name: sorted(programs.command(usual, name) for _ in range(7))[3] for name in ("agenda", "inbox")}
     return report.Alone(before, after, cold, (_bytes(fresh) - empty) / 300, programs.peak_memory(large))
 
 

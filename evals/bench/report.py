@@ -10,6 +10,7 @@ from typing import NamedTuple
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
+from evals.bench.programs import Took
 from evals.bench.racing import ROOT, Costs
 
 PAGE, CHART = ROOT / "docs/speed.md", ROOT / "docs/speed.svg"
@@ -38,7 +39,7 @@ class Compared(NamedTuple):
 class Alone(NamedTuple):
     smaller: Costs
     larger: Costs
-    cold: dict[str, float]
+    cold: dict[str, Took]
     disk: float
     memory: int
 
@@ -116,7 +117,10 @@ def _targets(found: Compared, alone: Alone) -> str:
             f"{larger:.1f} and {smaller:.1f} ms",
         ),
         ("mem0's search against `recall`", found.searches[1] / found.searches[0], "≥", 2, "x"),
-        *((f"`{name}` from a cold start", seconds, "≤", 0.7, " s") for name, seconds in alone.cold.items()),
+        *(
+            (f"`{name}` from a cold start", took.seconds, "≤", 0.7, " s", f"CPU {took.cpu:.2f} s")
+            for name, took in alone.cold.items()
+        ),
         ("a server's memory", alone.memory / 1e6, "≤", 600, " MB"),
         ("disk for a Fact", alone.disk / 1000, "≤", 3, " KB"),
     ]
