@@ -65,6 +65,12 @@ def evidence_of_two(scene: Scene, whole: Gist, parts: Sequence[Part], gists: Gis
     return np.array(evidence, np.float32)
 
 
+def dated_apart(scene: Scene, parts: Sequence[Part]) -> bool:
+    """Each half is surely a promise or a request, and has a deadline of its own."""
+    dues = {due.at for part in parts if (due := find_deadline(part.text, scene.message.at))}
+    return len(dues) == 2 and all(p.act in ("promise", "ask") and p.confidence > 0.8 for p in parts)
+
+
 def passages(text: str, weights: Weights) -> list[str]:
     """The sentences most worth the encoder's time, in order. The cheap n-gram model picks them."""
     earlier = _EARLIER_MAIL.search(text, 1)

@@ -56,7 +56,8 @@ class LocalReader:
         whole = self._read_piece(scene, text, text)
         if parts := self.halves(scene):
             evidence = pieces.evidence_of_two(scene, gist, parts, self.gist)
-            if sigmoid(dense(self.weights, "twofold", evidence[None])).item() > _TWOFOLD:
+            learnt = sigmoid(dense(self.weights, "twofold", evidence[None])).item() > _TWOFOLD
+            if learnt or pieces.dated_apart(scene, parts):
                 return Reading(parts=parts, asks=whole.asks)
         return whole
 
