@@ -190,3 +190,10 @@ def test_an_escalation_does_nothing_but_tell_the_owner_and_pass_back_the_answer(
 
 def test_the_assistants_own_words_are_never_read(team):
     assert types(team.say("中枢", "I'll send the signed lease by Tuesday.")) == ["session_update"]
+
+
+@pytest.mark.parametrize(
+    ("text", "closes"), [("Done.", True), ("已发", True), ("done?", False), ("not done", False)]
+)
+def test_a_bare_done_closes_the_item_just_spoken_of(team, item, text, closes):
+    assert (types(team.say("Sam", text)) == ["close_concern"]) == closes

@@ -76,9 +76,9 @@ def test_twins_are_told_apart_and_almost_is_not_done():
     assert (LABEL_OF[nearly.act], nearly.item) == ("advance", "Q3")
 
 
-def test_news_with_no_candidate_is_an_orphan():
+def test_news_with_no_candidate_is_chat():
     reading = read("Priya", "Q4 revenue report is done, it's in your inbox")
-    assert (only(reading).act, reading.orphan) == ("chat", True)
+    assert only(reading).act == "chat"
 
 
 @pytest.mark.parametrize(

@@ -104,5 +104,3 @@ class Reading(Model):
     parts: tuple[Part, ...]
     asks: bool = False
     """The text asks its reader to do something, whether or not that is worth tracking."""
-    orphan: bool = False
-    """It sounds like news of an item, but none of the candidates fits."""

@@ -23,7 +23,6 @@ class Choice(NamedTuple):
     act: Act
     candidate: int | None
     probability: float
-    orphan: bool = False
 
 
 def choose(odds: Odds) -> Choice:
@@ -39,7 +38,7 @@ def choose(odds: Odds) -> Choice:
             shares = odds.free[columns]
             orphan = columns[shares.argmax()] == ORPHAN
             act = "chat" if orphan else ACTS[label][shares.argmax()]
-            choices.append(Choice(act, None, float(shares.sum()), orphan))
+            choices.append(Choice(act, None, float(shares.sum())))
     return max(choices, key=lambda choice: choice.probability * _LEANING.get(LABEL_OF[choice.act], 1))
 
 

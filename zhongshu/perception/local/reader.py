@@ -4,7 +4,7 @@ from typing import Protocol
 from weakref import WeakKeyDictionary
 
 from zhongshu.perception.encoder import Encoding
-from zhongshu.perception.local import pieces
+from zhongshu.perception.local import pieces, plain
 from zhongshu.perception.local.choice import choose, confidence
 from zhongshu.perception.local.context import weigh
 from zhongshu.perception.local.features import describe
@@ -81,7 +81,6 @@ class LocalReader:
         return Reading(
             parts=parts,
             asks=any(reading.asks for reading in readings),
-            orphan=any(reading.orphan for reading in readings),
         )
 
     def _read_piece(self, scene: Scene, text: str, salutation: str) -> Reading:
@@ -103,7 +102,7 @@ class LocalReader:
             item=None if choice.candidate is None else scene.items[choice.candidate].id,
             who=who,
         )
-        return Reading(parts=(part,), asks=gist.asks > _ASKS, orphan=choice.orphan)
+        return Reading(parts=(plain.mended(scene, gist, part),), asks=gist.asks > _ASKS)
 
 
 def _as_addressed(text: str) -> str:
