@@ -160,6 +160,8 @@ due 20/3 | 03-20
 2026-04-02 | 04-02
 2026-04-02T09:00:00Z | 04-02 17:00
 04/15/2026 | 04-15
+first draft in three days | 03-14
+Friday the 27th around 4pm | 03-27 16:00
 first thing | 03-12
 first thing Monday | 03-16
 first thing tomorrow morning | 03-12

@@ -43,7 +43,8 @@ _ENDS_PHRASE = Pattern(
     r"was|in|on|"
     r"please|pls|plz|then|as|i|we|you|he|she|they|it|latest|eod|cob|noon|morning|afternoon|evening|works|"
     r"will|would|when|with|because|since|before|after|until|till|through|thru|from|instead|now|next|this|not|"
-    r"that|ok|okay|thanks|thx|though|no|can|could|about|like|too|deadline|sharp|tops|max|the|my|our|"
+    r"that|ok|okay|thanks|thx|though|no|can|could|about|like|too|"
+    r"around|deadline|sharp|tops|max|the|my|our|"
     rf"{EN_WEEKDAY})\b)"
 )
 _RANKED = Pattern(

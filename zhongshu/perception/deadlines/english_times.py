@@ -28,7 +28,11 @@ _ROUGHLY = (
 _NOT_A_WAIT = Pattern(
     r" ?(?:ago|old|late|early|behind|long|of|off|a |per|each|increments?|chunks?|slots?|intervals?)\b"
 )
-_RECORD = Pattern(r"\b(?:times?|first|twice|best|worst|most|haven't|hasn't|not been|took|once)\b[^,.;]*$")
+# "Our first outage in two years" looks back, and "first draft in three days" ahead.
+_RECORD = Pattern(
+    r"\b(?:times?|(?:my|our|his|her|their|its) first|twice|best|worst|most|haven't|hasn't|not been|took|once)"
+    r"\b[^,.;]*$"
+)
 _AMOUNT = Pattern(
     r"\b(?:up|down|off|out|over|under|short|late|grew|grow|rose|fell|drop(?:ped)?|increased?|decreased?|"
     r"reduced?|"
