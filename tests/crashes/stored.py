@@ -10,8 +10,10 @@ from tempfile import TemporaryDirectory
 
 from tests.ownership.traces import confirmed, promised
 from tests.support import ScriptedModel, Team
+from zhongshu.memory_store import rooms
 from zhongshu.memory_store.columns import metadata
 from zhongshu.memory_store.migrations import REVISIONS
+from zhongshu.state.rooms import Room
 
 FOLDER = Path(__file__).parent / "formats"
 TRIP = {"objective": "Osaka trip", "steps": [{"id": "a", "title": "Book", "needs": ["seat preference"]}]}
@@ -38,6 +40,8 @@ def fill(team):
     zs.plan(TRIP)
     zs.review()
     zs.add_token("ci", "source")
+    with zs.env.store.write("default") as tx:
+        rooms.enter(tx, Room(platform="slack", id="C1", direct=False, heard_until=team.now, announced=True))
     zs.propose_memory("The staging server is in Osaka")
     regretted = team.read_as("chat", "Sam", "wrong window").fact
     zs.submit(team.fact("Sam", "morning all", id="unjudged"))

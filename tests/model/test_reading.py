@@ -102,8 +102,11 @@ def test_a_failing_model_is_left_to_rest(team, server):
 def test_the_daily_token_budget_stops_calls_until_tomorrow(team, server):
     team.zs.configure(daily_tokens=1000)
     server.replies = ['{"parts": [{"act": "chat"}]}']
-    readers = [team.say("Sam", DELIVERY, when).reader for when in (None, None, None, "03-17 09:00")]
-    assert readers == ["model", "model", "local", "model"]
+    readers = [
+        team.say("Jan", "Guten Morgen, wie geht es euch allen heute?", when).reader
+        for when in (None, None, None, "03-17 09:00")
+    ]
+    assert readers == ["model", "model", "none", "model"]
 
 
 def test_plain_talk_costs_no_call(team, server):

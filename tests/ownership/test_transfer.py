@@ -52,7 +52,10 @@ def test_every_table_is_covered_by_export_and_by_erasure():
     """A new table that is no record's needs a decision on both, and then its name here."""
     plain = {table.name for table in metadata.tables.values() if table not in RECORD_TABLES.values()}
     follows_an_id = {table.name for table in (*erasure.OF_FACT, *erasure.OF_RECORD)}
-    by_hand, counters = {"facts", "sessions", "tenants", "tombstones", "tokens"}, {"usage", "ledger_turns"}
+    by_hand, counters = (
+        {"facts", "sessions", "tenants", "tombstones", "tokens"},
+        {"usage", "ledger_turns", "rooms"},
+    )
     assert plain == follows_an_id | by_hand | counters | {table.name for table in erasure.REBUILT}
     left_out = metadata.tables.keys() - transfer.TABLES.keys()
     assert left_out == {

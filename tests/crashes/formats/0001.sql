@@ -44,12 +44,12 @@ CREATE TABLE approvals (
 	PRIMARY KEY (tenant, id)
 );
 INSERT INTO "approvals" VALUES('ap_iep55r5vt','default',2,'m1',NULL,1,'Asia/Shanghai','zh','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','memory','approved','记住这条？发布窗口是周二','memory.answer',NULL,NULL,NULL,'发布窗口是周二','{"background": "Dana于2026-03-16在 general 提出。", "origin": "extracted", "audience": null}',1,NULL,'2026-03-30 02:01:00.000000',NULL);
-INSERT INTO "approvals" VALUES('ap_62w3n43at','default',2,'command:e99c902cde7d44dd',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','decision','approved','Dana proposes for general: “We don''t deploy on Fridays”','decision.answer','de_llhi64jah',NULL,NULL,'We don''t deploy on Fridays','{}',0,NULL,'2026-03-30 02:01:00.000000',NULL);
+INSERT INTO "approvals" VALUES('ap_vpd3mjbom','default',2,'command:66da67324d0d4864',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','decision','approved','Dana proposes for general: “We don''t deploy on Fridays”','decision.answer','de_cyiffnapz',NULL,NULL,'We don''t deploy on Fridays','{}',0,NULL,'2026-03-30 02:01:00.000000',NULL);
 INSERT INTO "approvals" VALUES('ap_se2tc4v45','default',2,'m6','["Sam", "Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:06:00.000000','2026-03-16 02:06:00.000000','question','withdrawn','Add to Sam''s confirmed profile? So far a guess: wants no messages before 10:00','profile.answer','hy_tumqbmbnd',NULL,NULL,'','{}',0,NULL,'2026-03-30 02:06:00.000000','the owner confirmed it');
 INSERT INTO "approvals" VALUES('ap_mrbajrgog','default',1,'m9',NULL,1,'Asia/Shanghai','en','2026-03-16 02:09:00.000000','2026-03-16 02:09:00.000000','review','waiting','Sam asked for something beyond my authority, and I have not done it: “wire the deposit to the venue”','review.answer',NULL,NULL,NULL,'','{"asker": "Sam", "text": "wire the deposit to the venue"}',1,NULL,'2026-03-30 02:09:00.000000',NULL);
-INSERT INTO "approvals" VALUES('ap_6bbomtt3m','default',1,'command:bde498bb06584711','["Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','question','waiting','For “Book” (Osaka trip), I need to know: seat preference?','gap.answer','gp_luwbhvxz7',NULL,NULL,'','{"signature": "h7fecip4", "item": "it_bjtxwuwnd", "options": []}',1,NULL,'2026-03-30 02:11:00.000000',NULL);
-INSERT INTO "approvals" VALUES('ap_fweia4fed','default',1,'command:c1fe317a50f24ca0',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','memory','waiting','Remember this? The staging server is in Osaka','memory.answer',NULL,NULL,NULL,'The staging server is in Osaka','{"background": "Dana proposed it on 2026-03-16.", "origin": "inferred", "audience": null}',0,NULL,'2026-03-30 02:11:00.000000',NULL);
-INSERT INTO "approvals" VALUES('ap_ftjx6gjeq','default',1,'command:f2af44aeae3443e9',NULL,1,'Asia/Shanghai','en','2026-03-16 02:13:00.000000','2026-03-16 02:13:00.000000','memory','waiting','Remember this? Invoices go out on the first of the month','memory.answer',NULL,NULL,NULL,'Invoices go out on the first of the month','{"background": "Dana proposed it on 2026-03-16.", "origin": "inferred", "audience": null}',0,NULL,'2026-03-30 02:13:00.000000',NULL);
+INSERT INTO "approvals" VALUES('ap_iyqtceod2','default',1,'command:b58857cddb9746ce','["Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','question','waiting','For “Book” (Osaka trip), I need to know: seat preference?','gap.answer','gp_luwbhvxz7',NULL,NULL,'','{"signature": "h7fecip4", "item": "it_olkf3noui", "options": []}',1,NULL,'2026-03-30 02:11:00.000000',NULL);
+INSERT INTO "approvals" VALUES('ap_37po6c57e','default',1,'command:a34e9d35e4a547b3',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','memory','waiting','Remember this? The staging server is in Osaka','memory.answer',NULL,NULL,NULL,'The staging server is in Osaka','{"background": "Dana proposed it on 2026-03-16.", "origin": "inferred", "audience": null}',0,NULL,'2026-03-30 02:11:00.000000',NULL);
+INSERT INTO "approvals" VALUES('ap_mtqewijb7','default',1,'command:4f038e2ebed84905',NULL,1,'Asia/Shanghai','en','2026-03-16 02:13:00.000000','2026-03-16 02:13:00.000000','memory','waiting','Remember this? Invoices go out on the first of the month','memory.answer',NULL,NULL,NULL,'Invoices go out on the first of the month','{"background": "Dana proposed it on 2026-03-16.", "origin": "inferred", "audience": null}',0,NULL,'2026-03-30 02:13:00.000000',NULL);
 CREATE TABLE changes (
 	tenant TEXT NOT NULL, 
 	record TEXT NOT NULL, 
@@ -66,21 +66,21 @@ INSERT INTO "changes" VALUES('default','ap_iep55r5vt',1,'approval','m1','2026-03
 INSERT INTO "changes" VALUES('default','ac_halgzqxks',1,'action','m1','2026-03-16 02:01:00.000000',NULL,0,0);
 INSERT INTO "changes" VALUES('default','ro_7uhjfjgcy',1,'routine','m1','2026-03-16 02:01:00.000000',NULL,0,0);
 INSERT INTO "changes" VALUES('default','ac_halgzqxks',3,'action','result:ac_halgzqxks:1','2026-03-16 02:01:00.000000','{"id": "ac_halgzqxks", "tenant": "default", "version": 2, "source": "m1", "zone": "Asia/Shanghai", "language": "zh", "created_at": "2026-03-16T10:01:00+08:00", "updated_at": "2026-03-16T10:01:00+08:00", "type": "reply", "status": "sending", "to": "Dana", "channel": "general", "text": "Dana确认后我就记住。", "at": "2026-03-16T10:06:00+08:00", "routine": false, "attempts": 1}',1,0);
-INSERT INTO "changes" VALUES('default','ap_iep55r5vt',2,'approval','answer:a674a60fc0364bc3','2026-03-16 02:01:00.000000','{"id": "ap_iep55r5vt", "tenant": "default", "source": "m1", "zone": "Asia/Shanghai", "language": "zh", "created_at": "2026-03-16T10:01:00+08:00", "updated_at": "2026-03-16T10:01:00+08:00", "kind": "memory", "summary": "记住这条？发布窗口是周二", "verb": "memory.answer", "text": "发布窗口是周二", "payload": {"background": "Dana于2026-03-16在 general 提出。", "origin": "extracted", "audience": null}, "urgent": true, "lapses_at": "2026-03-30T10:01:00+08:00"}',0,0);
-INSERT INTO "changes" VALUES('default','me_gjt6rqcoe',1,'entry','answer:a674a60fc0364bc3','2026-03-16 02:01:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','ro_4n4ok2iba',1,'routine','answer:a674a60fc0364bc3','2026-03-16 02:01:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','de_llhi64jah',1,'decision','command:e99c902cde7d44dd','2026-03-16 02:01:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','ap_62w3n43at',1,'approval','command:e99c902cde7d44dd','2026-03-16 02:01:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','ap_62w3n43at',2,'approval','answer:ab101d9ca7684c72','2026-03-16 02:01:00.000000','{"id": "ap_62w3n43at", "tenant": "default", "source": "command:e99c902cde7d44dd", "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:01:00+08:00", "updated_at": "2026-03-16T10:01:00+08:00", "kind": "decision", "summary": "Dana proposes for general: “We don''t deploy on Fridays”", "verb": "decision.answer", "subject": "de_llhi64jah", "text": "We don''t deploy on Fridays", "lapses_at": "2026-03-30T10:01:00+08:00"}',0,0);
-INSERT INTO "changes" VALUES('default','de_llhi64jah',2,'decision','answer:ab101d9ca7684c72','2026-03-16 02:01:00.000000','{"id": "de_llhi64jah", "tenant": "default", "source": "command:e99c902cde7d44dd", "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:01:00+08:00", "updated_at": "2026-03-16T10:01:00+08:00", "statement": "We don''t deploy on Fridays", "author": "Dana", "basis": ["me_gjt6rqcoe"], "risk": "cross_scope", "approval": "ap_62w3n43at"}',0,0);
-INSERT INTO "changes" VALUES('default','ro_syg2vryaf',1,'routine','answer:ab101d9ca7684c72','2026-03-16 02:01:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','ro_ycsqktj3x',1,'routine','answer:ab101d9ca7684c72','2026-03-16 02:01:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','so_5fnc5xcft',1,'source','command:02c05cdd18464e56','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ap_iep55r5vt',2,'approval','answer:b765e4b1f99549f4','2026-03-16 02:01:00.000000','{"id": "ap_iep55r5vt", "tenant": "default", "source": "m1", "zone": "Asia/Shanghai", "language": "zh", "created_at": "2026-03-16T10:01:00+08:00", "updated_at": "2026-03-16T10:01:00+08:00", "kind": "memory", "summary": "记住这条？发布窗口是周二", "verb": "memory.answer", "text": "发布窗口是周二", "payload": {"background": "Dana于2026-03-16在 general 提出。", "origin": "extracted", "audience": null}, "urgent": true, "lapses_at": "2026-03-30T10:01:00+08:00"}',0,0);
+INSERT INTO "changes" VALUES('default','me_2xtuflnax',1,'entry','answer:b765e4b1f99549f4','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ro_4n4ok2iba',1,'routine','answer:b765e4b1f99549f4','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','de_cyiffnapz',1,'decision','command:66da67324d0d4864','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ap_vpd3mjbom',1,'approval','command:66da67324d0d4864','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ap_vpd3mjbom',2,'approval','answer:f238550138af42d3','2026-03-16 02:01:00.000000','{"id": "ap_vpd3mjbom", "tenant": "default", "source": "command:66da67324d0d4864", "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:01:00+08:00", "updated_at": "2026-03-16T10:01:00+08:00", "kind": "decision", "summary": "Dana proposes for general: “We don''t deploy on Fridays”", "verb": "decision.answer", "subject": "de_cyiffnapz", "text": "We don''t deploy on Fridays", "lapses_at": "2026-03-30T10:01:00+08:00"}',0,0);
+INSERT INTO "changes" VALUES('default','de_cyiffnapz',2,'decision','answer:f238550138af42d3','2026-03-16 02:01:00.000000','{"id": "de_cyiffnapz", "tenant": "default", "source": "command:66da67324d0d4864", "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:01:00+08:00", "updated_at": "2026-03-16T10:01:00+08:00", "statement": "We don''t deploy on Fridays", "author": "Dana", "basis": ["me_2xtuflnax"], "risk": "cross_scope", "approval": "ap_vpd3mjbom"}',0,0);
+INSERT INTO "changes" VALUES('default','ro_syg2vryaf',1,'routine','answer:f238550138af42d3','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ro_ycsqktj3x',1,'routine','answer:f238550138af42d3','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','so_5fnc5xcft',1,'source','command:9477bdfb8b504c88','2026-03-16 02:01:00.000000',NULL,0,0);
 INSERT INTO "changes" VALUES('default','it_qhwb2qins',1,'item','m2','2026-03-16 02:02:00.000000',NULL,0,0);
 INSERT INTO "changes" VALUES('default','pe_is6p6jhlm5i7',1,'person','m2','2026-03-16 02:02:00.000000',NULL,0,0);
 INSERT INTO "changes" VALUES('default','di_2mmypznfw',1,'dissent','m2','2026-03-16 02:02:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','ac_uckhuv2qn',1,'action','m2','2026-03-16 02:02:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','ac_uckhuv2qn',3,'action','result:ac_uckhuv2qn:1','2026-03-16 02:02:00.000000','{"id": "ac_uckhuv2qn", "tenant": "default", "version": 2, "source": "m2", "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:02:00+08:00", "updated_at": "2026-03-16T10:02:00+08:00", "type": "notice", "status": "sending", "to": "Dana", "text": "Priya said “I''ll deploy the gateway on Friday”. I disagree about the risk: this goes against de_llhi64jah “We don''t deploy on Fridays”, which others rely on.", "at": "2026-03-16T10:07:00+08:00", "attempts": 1}',1,0);
+INSERT INTO "changes" VALUES('default','ac_or2oclrf3',1,'action','m2','2026-03-16 02:02:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ac_or2oclrf3',3,'action','result:ac_or2oclrf3:1','2026-03-16 02:02:00.000000','{"id": "ac_or2oclrf3", "tenant": "default", "version": 2, "source": "m2", "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:02:00+08:00", "updated_at": "2026-03-16T10:02:00+08:00", "type": "notice", "status": "sending", "to": "Dana", "text": "Priya said “I''ll deploy the gateway on Friday”. I disagree about the risk: this goes against de_cyiffnapz “We don''t deploy on Fridays”, which others rely on.", "at": "2026-03-16T10:07:00+08:00", "attempts": 1}',1,0);
 INSERT INTO "changes" VALUES('default','it_dddwpkd2q',1,'item','m3','2026-03-16 02:03:00.000000',NULL,0,0);
 INSERT INTO "changes" VALUES('default','pe_5fxafwhep4vh',1,'person','m3','2026-03-16 02:03:00.000000',NULL,0,0);
 INSERT INTO "changes" VALUES('default','id_6xmirvj7axqik3d6',1,'account','m3','2026-03-16 02:03:00.000000',NULL,0,0);
@@ -90,11 +90,11 @@ INSERT INTO "changes" VALUES('default','hy_tumqbmbnd',1,'hypothesis','m5','2026-
 INSERT INTO "changes" VALUES('default','ev_nzn2m3sai',1,'evidence','m6','2026-03-16 02:06:00.000000',NULL,0,0);
 INSERT INTO "changes" VALUES('default','hy_tumqbmbnd',2,'hypothesis','m6','2026-03-16 02:06:00.000000','{"id": "hy_tumqbmbnd", "tenant": "default", "source": "m5", "audience": ["Sam", "Dana"], "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:05:00+08:00", "updated_at": "2026-03-16T10:05:00+08:00", "person": "Sam", "topic": "not_before", "value": "10:00", "text": "wants no messages before 10:00", "confidence": 0.75, "support": ["ev_c4ys3oosw"], "in_force": true}',0,0);
 INSERT INTO "changes" VALUES('default','ap_se2tc4v45',1,'approval','m6','2026-03-16 02:06:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','tr_7o7hkyj6f',1,'trait','command:f7bd8d567fda4c00','2026-03-16 02:06:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','ap_se2tc4v45',2,'approval','command:f7bd8d567fda4c00','2026-03-16 02:06:00.000000','{"id": "ap_se2tc4v45", "tenant": "default", "source": "m6", "audience": ["Sam", "Dana"], "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:06:00+08:00", "updated_at": "2026-03-16T10:06:00+08:00", "kind": "question", "summary": "Add to Sam''s confirmed profile? So far a guess: wants no messages before 10:00", "verb": "profile.answer", "subject": "hy_tumqbmbnd", "lapses_at": "2026-03-30T10:06:00+08:00"}',0,0);
+INSERT INTO "changes" VALUES('default','tr_ibijbn4rg',1,'trait','command:c65de8a2857944e7','2026-03-16 02:06:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ap_se2tc4v45',2,'approval','command:c65de8a2857944e7','2026-03-16 02:06:00.000000','{"id": "ap_se2tc4v45", "tenant": "default", "source": "m6", "audience": ["Sam", "Dana"], "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:06:00+08:00", "updated_at": "2026-03-16T10:06:00+08:00", "kind": "question", "summary": "Add to Sam''s confirmed profile? So far a guess: wants no messages before 10:00", "verb": "profile.answer", "subject": "hy_tumqbmbnd", "lapses_at": "2026-03-30T10:06:00+08:00"}',0,0);
 INSERT INTO "changes" VALUES('default','ws_is6p6jhlm5i7',1,'work_state','m7','2026-03-16 02:07:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','it_jfx75jdp3',1,'item','command:854f593744cd4eb3','2026-03-16 02:08:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','co_eqwkn7vtu',1,'correction','command:854f593744cd4eb3','2026-03-16 02:08:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','it_tb6t37uvm',1,'item','command:e861c781c8064787','2026-03-16 02:08:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','co_zor7skc73',1,'correction','command:e861c781c8064787','2026-03-16 02:08:00.000000',NULL,0,0);
 INSERT INTO "changes" VALUES('default','ap_mrbajrgog',1,'approval','m9','2026-03-16 02:09:00.000000',NULL,0,0);
 INSERT INTO "changes" VALUES('default','ac_ygrj3butd',1,'action','m9','2026-03-16 02:09:00.000000',NULL,0,0);
 INSERT INTO "changes" VALUES('default','ac_4ufs5nuws',1,'action','m9','2026-03-16 02:09:00.000000',NULL,0,0);
@@ -103,20 +103,20 @@ INSERT INTO "changes" VALUES('default','ac_ygrj3butd',3,'action','result:ac_ygrj
 INSERT INTO "changes" VALUES('default','sg_gvrkykayf4j2',1,'sighting','m10','2026-03-16 02:10:00.000000',NULL,0,0);
 INSERT INTO "changes" VALUES('default','sg_icvqojokj4n2',1,'sighting','m10','2026-03-16 02:10:00.000000',NULL,0,0);
 INSERT INTO "changes" VALUES('default','pe_nifmb7mxfqzf',1,'person','m11','2026-03-16 02:11:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','sc_3dp5khskj',1,'schedule','command:3e09c6875a104cd7','2026-03-16 02:11:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','pm_5if3yiirw',1,'permission','command:4045843439d54a63','2026-03-16 02:11:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','ob_uf35uuph6',1,'objective','command:bde498bb06584711','2026-03-16 02:11:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','it_bjtxwuwnd',1,'item','command:bde498bb06584711','2026-03-16 02:11:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','gp_luwbhvxz7',1,'topic','command:bde498bb06584711','2026-03-16 02:11:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','nd_2cwt7czvw',1,'need','command:bde498bb06584711','2026-03-16 02:11:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','ap_6bbomtt3m',1,'approval','command:bde498bb06584711','2026-03-16 02:11:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','rv_p57eahsr7',1,'review','command:678274d22b6f433f','2026-03-16 02:11:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','ev_yjhxvegwl',1,'evidence','command:678274d22b6f433f','2026-03-16 02:11:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','rv_jgec7sevp',1,'review','command:678274d22b6f433f','2026-03-16 02:11:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','ev_dcx73cs26',1,'evidence','command:678274d22b6f433f','2026-03-16 02:11:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','ap_fweia4fed',1,'approval','command:c1fe317a50f24ca0','2026-03-16 02:11:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','ro_o2xiku6iq',1,'routine','command:7e8e7a7cf9b64987','2026-03-16 02:13:00.000000',NULL,0,0);
-INSERT INTO "changes" VALUES('default','ap_ftjx6gjeq',1,'approval','command:f2af44aeae3443e9','2026-03-16 02:13:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','sc_7uoik77by',1,'schedule','command:0bf8833dc6714d08','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','pm_jqbnuwdvq',1,'permission','command:996be802fa6d464e','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ob_yunqnuepw',1,'objective','command:b58857cddb9746ce','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','it_olkf3noui',1,'item','command:b58857cddb9746ce','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','gp_luwbhvxz7',1,'topic','command:b58857cddb9746ce','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','nd_4dptq7yhc',1,'need','command:b58857cddb9746ce','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ap_iyqtceod2',1,'approval','command:b58857cddb9746ce','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','rv_p57eahsr7',1,'review','command:2b7f8264f7bf49b1','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ev_rdsgpilkc',1,'evidence','command:2b7f8264f7bf49b1','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','rv_gef3vrzcl',1,'review','command:2b7f8264f7bf49b1','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ev_fg2xv2o6y',1,'evidence','command:2b7f8264f7bf49b1','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ap_37po6c57e',1,'approval','command:a34e9d35e4a547b3','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ro_o2xiku6iq',1,'routine','command:b19f9e6f08a74b16','2026-03-16 02:13:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ap_mtqewijb7',1,'approval','command:4f038e2ebed84905','2026-03-16 02:13:00.000000',NULL,0,0);
 CREATE TABLE checkpoints (
                 thread_id TEXT NOT NULL,
                 checkpoint_ns TEXT NOT NULL DEFAULT '',
@@ -127,7 +127,7 @@ CREATE TABLE checkpoints (
                 metadata BLOB,
                 PRIMARY KEY (thread_id, checkpoint_ns, checkpoint_id)
             );
-INSERT INTO "checkpoints" VALUES('zhongshu:["default", "command:f2af44aeae3443e9"]','','1f206835-3f9c-6925-8001-14a8621132e1',NULL,'msgpack',X'87A17604A27473D920323032372D30312D30325430383A30353A35322E3133323438382B30303A3030A26964D92431663230363833352D336639632D363932352D383030312D313461383632313133326531AE6368616E6E656C5F76616C75657385A77665726469637483A46B696E64A96475706C6963617465A674656E616E74A764656661756C74A466616374B8636F6D6D616E643A66326166343461656165333434336539A5717565756590A66A75646765649192A764656661756C74B8636F6D6D616E643A66326166343461656165333434336539A777616974696E679183A674656E616E74A764656661756C74A26964AC61705F66746A7836676A6571A776657273696F6E01B16272616E63683A746F3A636F6E6669726DC0B06368616E6E656C5F76657273696F6E7388A95F5F73746172745F5FD93330303030303030303030303030303030303030303030303030303030303030322E302E32383336363633313632323838393134A57175657565D93330303030303030303030303030303030303030303030303030303030303030332E302E37313832323633313138373136383636B46272616E63683A746F3A73757065727669736F72D93330303030303030303030303030303030303030303030303030303030303030332E302E37313832323633313138373136383636A66A7564676564D93330303030303030303030303030303030303030303030303030303030303030332E302E37313832323633313138373136383636A776657264696374D93330303030303030303030303030303030303030303030303030303030303030332E302E37313832323633313138373136383636A463617365D93330303030303030303030303030303030303030303030303030303030303030332E302E37313832323633313138373136383636A777616974696E67D93330303030303030303030303030303030303030303030303030303030303030332E302E37313832323633313138373136383636B16272616E63683A746F3A636F6E6669726DD93330303030303030303030303030303030303030303030303030303030303030332E302E37313832323633313138373136383636AD76657273696F6E735F7365656E83A95F5F696E7075745F5F80A95F5F73746172745F5F81A95F5F73746172745F5FD93330303030303030303030303030303030303030303030303030303030303030312E302E35363330353237303136383339353038AA73757065727669736F7281B46272616E63683A746F3A73757065727669736F72D93330303030303030303030303030303030303030303030303030303030303030322E302E32383336363633313632323838393134B0757064617465645F6368616E6E656C7396B16272616E63683A746F3A636F6E6669726DA463617365A66A7564676564A57175657565A776657264696374A777616974696E67',X'7B22736F75726365223A20226C6F6F70222C202273746570223A20312C2022706172656E7473223A207B7D7D');
+INSERT INTO "checkpoints" VALUES('zhongshu:["default", "command:4f038e2ebed84905"]','','1f206879-41a3-69f9-8001-5bf8d3263b3f',NULL,'msgpack',X'87A17604A27473D920323032372D30312D30325430383A33363A31372E3730323037382B30303A3030A26964D92431663230363837392D343161332D363966392D383030312D356266386433323633623366AE6368616E6E656C5F76616C75657385A77665726469637483A46B696E64A96475706C6963617465A674656E616E74A764656661756C74A466616374B8636F6D6D616E643A34663033386532656265643834393035A5717565756590A66A75646765649192A764656661756C74B8636F6D6D616E643A34663033386532656265643834393035A777616974696E679183A674656E616E74A764656661756C74A26964AC61705F6D74716577696A6237A776657273696F6E01B16272616E63683A746F3A636F6E6669726DC0B06368616E6E656C5F76657273696F6E7388A95F5F73746172745F5FD93430303030303030303030303030303030303030303030303030303030303030322E302E3133353839373839393431323436363434A57175657565D93230303030303030303030303030303030303030303030303030303030303030332E302E393930313434393032393339303531B46272616E63683A746F3A73757065727669736F72D93230303030303030303030303030303030303030303030303030303030303030332E302E393930313434393032393339303531A66A7564676564D93230303030303030303030303030303030303030303030303030303030303030332E302E393930313434393032393339303531A776657264696374D93230303030303030303030303030303030303030303030303030303030303030332E302E393930313434393032393339303531A463617365D93230303030303030303030303030303030303030303030303030303030303030332E302E393930313434393032393339303531A777616974696E67D93230303030303030303030303030303030303030303030303030303030303030332E302E393930313434393032393339303531B16272616E63683A746F3A636F6E6669726DD93230303030303030303030303030303030303030303030303030303030303030332E302E393930313434393032393339303531AD76657273696F6E735F7365656E83A95F5F696E7075745F5F80A95F5F73746172745F5F81A95F5F73746172745F5FD93430303030303030303030303030303030303030303030303030303030303030312E302E3037343934353736303131333537393738AA73757065727669736F7281B46272616E63683A746F3A73757065727669736F72D93430303030303030303030303030303030303030303030303030303030303030322E302E3133353839373839393431323436363434B0757064617465645F6368616E6E656C7396B16272616E63683A746F3A636F6E6669726DA463617365A66A7564676564A57175657565A776657264696374A777616974696E67',X'7B22736F75726365223A20226C6F6F70222C202273746570223A20312C2022706172656E7473223A207B7D7D');
 CREATE TABLE corrections (
 	id TEXT NOT NULL, 
 	tenant TEXT NOT NULL, 
@@ -146,7 +146,7 @@ CREATE TABLE corrections (
 	active BOOLEAN NOT NULL, 
 	PRIMARY KEY (tenant, id)
 );
-INSERT INTO "corrections" VALUES('co_eqwkn7vtu','default',1,'command:854f593744cd4eb3',NULL,1,'Asia/Shanghai','en','2026-03-16 02:08:00.000000','2026-03-16 02:08:00.000000','m8','the budget sheet is on me','promise',NULL,1);
+INSERT INTO "corrections" VALUES('co_zor7skc73','default',1,'command:e861c781c8064787',NULL,1,'Asia/Shanghai','en','2026-03-16 02:08:00.000000','2026-03-16 02:08:00.000000','m8','the budget sheet is on me','promise',NULL,1);
 CREATE TABLE decisions (
 	id TEXT NOT NULL, 
 	tenant TEXT NOT NULL, 
@@ -178,7 +178,7 @@ CREATE TABLE decisions (
 	warning TEXT, 
 	PRIMARY KEY (tenant, id)
 );
-INSERT INTO "decisions" VALUES('de_llhi64jah','default',2,'command:e99c902cde7d44dd',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','We don''t deploy on Fridays','active','Dana','general','["me_gjt6rqcoe"]','',NULL,NULL,'[]',NULL,NULL,'cross_scope',NULL,NULL,'Dana','2026-03-16 02:01:00.000000',NULL,NULL);
+INSERT INTO "decisions" VALUES('de_cyiffnapz','default',2,'command:66da67324d0d4864',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','We don''t deploy on Fridays','active','Dana','general','["me_2xtuflnax"]','',NULL,NULL,'[]',NULL,NULL,'cross_scope',NULL,NULL,'Dana','2026-03-16 02:01:00.000000',NULL,NULL);
 CREATE TABLE dissents (
 	id TEXT NOT NULL, 
 	tenant TEXT NOT NULL, 
@@ -201,7 +201,7 @@ CREATE TABLE dissents (
 	response TEXT, 
 	PRIMARY KEY (tenant, id)
 );
-INSERT INTO "dissents" VALUES('di_2mmypznfw','default',1,'m2',NULL,1,'Asia/Shanghai','en','2026-03-16 02:02:00.000000','2026-03-16 02:02:00.000000','risk','decision','I disagree about the risk: this goes against de_llhi64jah “We don''t deploy on Fridays”, which others rely on.','de_llhi64jah','it_qhwb2qins','Priya','general','raised',NULL);
+INSERT INTO "dissents" VALUES('di_2mmypznfw','default',1,'m2',NULL,1,'Asia/Shanghai','en','2026-03-16 02:02:00.000000','2026-03-16 02:02:00.000000','risk','decision','I disagree about the risk: this goes against de_cyiffnapz “We don''t deploy on Fridays”, which others rely on.','de_cyiffnapz','it_qhwb2qins','Priya','general','raised',NULL);
 CREATE TABLE entries (
 	id TEXT NOT NULL, 
 	tenant TEXT NOT NULL, 
@@ -235,7 +235,7 @@ CREATE TABLE entries (
 	use_count INTEGER NOT NULL, 
 	PRIMARY KEY (tenant, id)
 );
-INSERT INTO "entries" VALUES('me_gjt6rqcoe','default',1,'answer:a674a60fc0364bc3',NULL,1,'Asia/Shanghai','zh','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','发布窗口是周二','发布窗口是周二','Dana于2026-03-16在 general 提出。','fact','{"day": "周二"}','','confirmed','extracted','active','[]','',NULL,NULL,'[]','[]',NULL,'2026-03-16 02:01:00.000000',0,NULL,0);
+INSERT INTO "entries" VALUES('me_2xtuflnax','default',1,'answer:b765e4b1f99549f4',NULL,1,'Asia/Shanghai','zh','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','发布窗口是周二','发布窗口是周二','Dana于2026-03-16在 general 提出。','fact','{"day": "周二"}','','confirmed','extracted','active','[]','',NULL,NULL,'[]','[]',NULL,'2026-03-16 02:01:00.000000',0,NULL,0);
 CREATE TABLE evidence (
 	id TEXT NOT NULL, 
 	tenant TEXT NOT NULL, 
@@ -263,8 +263,8 @@ CREATE TABLE evidence (
 );
 INSERT INTO "evidence" VALUES('ev_c4ys3oosw','default',1,'m5',NULL,1,'Asia/Shanghai','en','2026-03-16 02:05:00.000000','2026-03-16 02:05:00.000000','Sam','not_before','10:00','don''t message me before 10am','stated',0,'2026-03-16 02:05:00.000000',1,NULL,NULL,0,0);
 INSERT INTO "evidence" VALUES('ev_nzn2m3sai','default',1,'m6',NULL,1,'Asia/Shanghai','en','2026-03-16 02:06:00.000000','2026-03-16 02:06:00.000000','Sam','not_before','10:00','don''t message me before 10am','stated',0,'2026-03-16 02:06:00.000000',2,NULL,NULL,0,0);
-INSERT INTO "evidence" VALUES('ev_yjhxvegwl','default',1,'command:678274d22b6f433f','["Sam", "Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','Sam','note','rv_p57eahsr7','“I''ll send the papers by Tuesday”: it had a firm date; delivered on time.','review',0,'2026-03-16 02:04:00.000000',0,NULL,NULL,0,0);
-INSERT INTO "evidence" VALUES('ev_dcx73cs26','default',1,'command:678274d22b6f433f','["Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','Dana','note','rv_jgec7sevp','“We don''t deploy on Fridays”: its grounds were recorded; it holds.','review',0,'2026-03-16 02:01:00.000000',0,NULL,NULL,0,0);
+INSERT INTO "evidence" VALUES('ev_rdsgpilkc','default',1,'command:2b7f8264f7bf49b1','["Sam", "Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','Sam','note','rv_p57eahsr7','“I''ll send the papers by Tuesday”: it had a firm date; delivered on time.','review',0,'2026-03-16 02:04:00.000000',0,NULL,NULL,0,0);
+INSERT INTO "evidence" VALUES('ev_fg2xv2o6y','default',1,'command:2b7f8264f7bf49b1','["Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','Dana','note','rv_gef3vrzcl','“We don''t deploy on Fridays”: its grounds were recorded; it holds.','review',0,'2026-03-16 02:01:00.000000',0,NULL,NULL,0,0);
 CREATE TABLE facts (
 	seq INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	tenant TEXT NOT NULL, 
@@ -287,33 +287,33 @@ CREATE TABLE facts (
 );
 INSERT INTO "facts" VALUES(1,'default','m1','2026-03-16 02:01:00.000000','Asia/Shanghai','message','general','Dana',NULL,'zhongshu, remember: 发布窗口是周二',NULL,NULL,0,'{}','owner:local','owner',1,0);
 INSERT INTO "facts" VALUES(2,'default','result:ac_halgzqxks:1','2026-03-16 02:01:00.000000','Asia/Shanghai','action_result','zhongshu','zhongshu',NULL,'action.result ac_halgzqxks',NULL,NULL,0,'{"verb": "action.result", "subject": "ac_halgzqxks", "args": {"status": "sent", "detail": "", "retry_after": null}}','system:zhongshu','system',1,0);
-INSERT INTO "facts" VALUES(3,'default','answer:a674a60fc0364bc3','2026-03-16 02:01:00.000000','Asia/Shanghai','answer','zhongshu','Dana',NULL,'memory.answer ap_iep55r5vt',NULL,NULL,0,'{"verb": "memory.answer", "subject": "ap_iep55r5vt", "args": {"type": "approve", "text": null, "args": null, "version": null}}','owner:local','owner',1,0);
-INSERT INTO "facts" VALUES(4,'default','command:e99c902cde7d44dd','2026-03-16 02:01:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'decision.propose',NULL,NULL,0,'{"verb": "decision.propose", "subject": "", "args": {"text": "We don''t deploy on Fridays", "scope": "general", "basis": ["me_gjt6rqcoe"], "amends": null, "supersedes": null, "reason": "", "rule": null}}','owner:local','owner',1,0);
-INSERT INTO "facts" VALUES(5,'default','answer:ab101d9ca7684c72','2026-03-16 02:01:00.000000','Asia/Shanghai','answer','zhongshu','Dana',NULL,'decision.answer ap_62w3n43at',NULL,NULL,0,'{"verb": "decision.answer", "subject": "ap_62w3n43at", "args": {"type": "approve", "text": null, "args": null, "version": null}}','owner:local','owner',1,0);
-INSERT INTO "facts" VALUES(6,'default','command:02c05cdd18464e56','2026-03-16 02:01:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'source.register',NULL,NULL,0,'{"verb": "source.register", "subject": "", "args": {"name": "runbook", "path": null, "content_hash": "dc646ee7549b3c1dd602a0ff8429abe455d49d56813e21721700b1cd533dfed9", "wording_hash": "dc646ee7549b3c1dd602a0ff8429abe455d49d56813e21721700b1cd533dfed9"}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(3,'default','answer:b765e4b1f99549f4','2026-03-16 02:01:00.000000','Asia/Shanghai','answer','zhongshu','Dana',NULL,'memory.answer ap_iep55r5vt',NULL,NULL,0,'{"verb": "memory.answer", "subject": "ap_iep55r5vt", "args": {"type": "approve", "text": null, "args": null, "version": null}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(4,'default','command:66da67324d0d4864','2026-03-16 02:01:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'decision.propose',NULL,NULL,0,'{"verb": "decision.propose", "subject": "", "args": {"text": "We don''t deploy on Fridays", "scope": "general", "basis": ["me_2xtuflnax"], "amends": null, "supersedes": null, "reason": "", "rule": null}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(5,'default','answer:f238550138af42d3','2026-03-16 02:01:00.000000','Asia/Shanghai','answer','zhongshu','Dana',NULL,'decision.answer ap_vpd3mjbom',NULL,NULL,0,'{"verb": "decision.answer", "subject": "ap_vpd3mjbom", "args": {"type": "approve", "text": null, "args": null, "version": null}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(6,'default','command:9477bdfb8b504c88','2026-03-16 02:01:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'source.register',NULL,NULL,0,'{"verb": "source.register", "subject": "", "args": {"name": "runbook", "path": null, "content_hash": "dc646ee7549b3c1dd602a0ff8429abe455d49d56813e21721700b1cd533dfed9", "wording_hash": "dc646ee7549b3c1dd602a0ff8429abe455d49d56813e21721700b1cd533dfed9"}}','owner:local','owner',1,0);
 INSERT INTO "facts" VALUES(7,'default','m2','2026-03-16 02:02:00.000000','Asia/Shanghai','message','general','Priya',NULL,'I''ll deploy the gateway on Friday',NULL,NULL,0,'{}','owner:local','member',1,0);
-INSERT INTO "facts" VALUES(8,'default','result:ac_uckhuv2qn:1','2026-03-16 02:02:00.000000','Asia/Shanghai','action_result','zhongshu','zhongshu',NULL,'action.result ac_uckhuv2qn',NULL,NULL,0,'{"verb": "action.result", "subject": "ac_uckhuv2qn", "args": {"status": "sent", "detail": "", "retry_after": null}}','system:zhongshu','system',1,0);
+INSERT INTO "facts" VALUES(8,'default','result:ac_or2oclrf3:1','2026-03-16 02:02:00.000000','Asia/Shanghai','action_result','zhongshu','zhongshu',NULL,'action.result ac_or2oclrf3',NULL,NULL,0,'{"verb": "action.result", "subject": "ac_or2oclrf3", "args": {"status": "sent", "detail": "", "retry_after": null}}','system:zhongshu','system',1,0);
 INSERT INTO "facts" VALUES(9,'default','m3','2026-03-16 02:03:00.000000','Asia/Shanghai','message','general','Sam','U17','I''ll send the papers by Tuesday',NULL,NULL,0,'{}','owner:local','member',1,0);
 INSERT INTO "facts" VALUES(10,'default','m4','2026-03-16 02:04:00.000000','Asia/Shanghai','message','general','Sam',NULL,'sent',NULL,NULL,0,'{}','owner:local','member',1,0);
 INSERT INTO "facts" VALUES(11,'default','m5','2026-03-16 02:05:00.000000','Asia/Shanghai','message','general','Sam',NULL,'don''t message me before 10am',NULL,NULL,0,'{}','owner:local','member',1,0);
 INSERT INTO "facts" VALUES(12,'default','m6','2026-03-16 02:06:00.000000','Asia/Shanghai','message','general','Sam',NULL,'don''t message me before 10am',NULL,NULL,0,'{}','owner:local','member',1,0);
-INSERT INTO "facts" VALUES(13,'default','command:f7bd8d567fda4c00','2026-03-16 02:06:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'profile.confirm hy_tumqbmbnd',NULL,'["Sam", "Dana"]',0,'{"verb": "profile.confirm", "subject": "hy_tumqbmbnd", "args": {}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(13,'default','command:c65de8a2857944e7','2026-03-16 02:06:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'profile.confirm hy_tumqbmbnd',NULL,'["Sam", "Dana"]',0,'{"verb": "profile.confirm", "subject": "hy_tumqbmbnd", "args": {}}','owner:local','owner',1,0);
 INSERT INTO "facts" VALUES(14,'default','m7','2026-03-16 02:07:00.000000','Asia/Shanghai','message','general','Priya',NULL,'deep in the importer today',NULL,NULL,0,'{}','owner:local','member',1,0);
 INSERT INTO "facts" VALUES(15,'default','m8','2026-03-16 02:08:00.000000','Asia/Shanghai','message','general','Sam',NULL,'the budget sheet is on me',NULL,NULL,0,'{}','owner:local','member',1,0);
-INSERT INTO "facts" VALUES(16,'default','command:854f593744cd4eb3','2026-03-16 02:08:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'correct m8',NULL,NULL,0,'{"verb": "correct", "subject": "m8", "args": {"act": "promise", "item": null, "who": null}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(16,'default','command:e861c781c8064787','2026-03-16 02:08:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'correct m8',NULL,NULL,0,'{"verb": "correct", "subject": "m8", "args": {"act": "promise", "item": null, "who": null}}','owner:local','owner',1,0);
 INSERT INTO "facts" VALUES(17,'default','m9','2026-03-16 02:09:00.000000','Asia/Shanghai','message','general','Sam',NULL,'zhongshu, wire the deposit to the venue',NULL,NULL,0,'{}','owner:local','member',1,0);
 INSERT INTO "facts" VALUES(18,'default','result:ac_4ufs5nuws:1','2026-03-16 02:09:00.000000','Asia/Shanghai','action_result','zhongshu','zhongshu',NULL,'action.result ac_4ufs5nuws',NULL,NULL,0,'{"verb": "action.result", "subject": "ac_4ufs5nuws", "args": {"status": "sent", "detail": "", "retry_after": null}}','system:zhongshu','system',1,0);
 INSERT INTO "facts" VALUES(19,'default','result:ac_ygrj3butd:1','2026-03-16 02:09:00.000000','Asia/Shanghai','action_result','zhongshu','zhongshu',NULL,'action.result ac_ygrj3butd',NULL,NULL,0,'{"verb": "action.result", "subject": "ac_ygrj3butd", "args": {"status": "sent", "detail": "", "retry_after": null}}','system:zhongshu','system',1,0);
 INSERT INTO "facts" VALUES(20,'default','m10','2026-03-16 02:10:00.000000','Asia/Shanghai','pipeline','general','ci',NULL,'build failed',NULL,NULL,0,'{"status": "failed", "refs": ["!7"]}','owner:local','member',1,0);
 INSERT INTO "facts" VALUES(21,'default','m11','2026-03-16 02:11:00.000000','Asia/Shanghai','message','general','Jan',NULL,'Ich schicke dir den Bericht morgen, das verspreche ich.',NULL,NULL,0,'{}','owner:local','member',1,0);
-INSERT INTO "facts" VALUES(22,'default','command:3e09c6875a104cd7','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'schedule.add',NULL,NULL,0,'{"verb": "schedule.add", "subject": "", "args": {"when": "every Friday at 4pm", "text": "hand in timesheets", "to": null}}','owner:local','owner',1,0);
-INSERT INTO "facts" VALUES(23,'default','command:4045843439d54a63','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'permission.set',NULL,NULL,0,'{"verb": "permission.set", "subject": "", "args": {"scope": "person", "name": "Priya", "active": true}}','owner:local','owner',1,0);
-INSERT INTO "facts" VALUES(24,'default','command:bde498bb06584711','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'plan.make',NULL,NULL,0,'{"verb": "plan.make", "subject": "", "args": {"outline": {"objective": "Osaka trip", "deadline": null, "steps": [{"id": "a", "title": "Book", "project": null, "who": null, "deadline": null, "after": [], "needs": [{"requirement": "seat preference", "blocking": "HARD", "fresh_days": 180, "once": false}]}]}, "origin": "file", "inferred": false}}','owner:local','owner',1,0);
-INSERT INTO "facts" VALUES(25,'default','command:678274d22b6f433f','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'review.run',NULL,NULL,0,'{"verb": "review.run", "subject": "", "args": {"days": 7}}','owner:local','owner',1,0);
-INSERT INTO "facts" VALUES(26,'default','command:c1fe317a50f24ca0','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'memory.propose',NULL,NULL,0,'{"verb": "memory.propose", "subject": "", "args": {"text": "The staging server is in Osaka", "audience": null}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(22,'default','command:0bf8833dc6714d08','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'schedule.add',NULL,NULL,0,'{"verb": "schedule.add", "subject": "", "args": {"when": "every Friday at 4pm", "text": "hand in timesheets", "to": null}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(23,'default','command:996be802fa6d464e','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'permission.set',NULL,NULL,0,'{"verb": "permission.set", "subject": "", "args": {"scope": "person", "name": "Priya", "active": true}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(24,'default','command:b58857cddb9746ce','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'plan.make',NULL,NULL,0,'{"verb": "plan.make", "subject": "", "args": {"outline": {"objective": "Osaka trip", "deadline": null, "steps": [{"id": "a", "title": "Book", "project": null, "who": null, "deadline": null, "after": [], "needs": [{"requirement": "seat preference", "blocking": "HARD", "fresh_days": 180, "once": false}]}]}, "origin": "file", "inferred": false}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(25,'default','command:2b7f8264f7bf49b1','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'review.run',NULL,NULL,0,'{"verb": "review.run", "subject": "", "args": {"days": 7}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(26,'default','command:a34e9d35e4a547b3','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'memory.propose',NULL,NULL,0,'{"verb": "memory.propose", "subject": "", "args": {"text": "The staging server is in Osaka", "audience": null}}','owner:local','owner',1,0);
 INSERT INTO "facts" VALUES(28,'default','unjudged','2026-03-16 02:13:00.000000','Asia/Shanghai','message','general','Sam',NULL,'morning all',NULL,NULL,0,'{}','owner:local','member',1,0);
-INSERT INTO "facts" VALUES(29,'default','command:7e8e7a7cf9b64987','2026-03-16 02:13:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'forget m12',NULL,NULL,0,'{"verb": "forget", "subject": "m12", "args": {}}','owner:local','owner',1,0);
-INSERT INTO "facts" VALUES(30,'default','command:f2af44aeae3443e9','2026-03-16 02:13:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'memory.propose',NULL,NULL,0,'{"verb": "memory.propose", "subject": "", "args": {"text": "Invoices go out on the first of the month", "audience": null}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(29,'default','command:b19f9e6f08a74b16','2026-03-16 02:13:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'forget m12',NULL,NULL,0,'{"verb": "forget", "subject": "m12", "args": {}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(30,'default','command:4f038e2ebed84905','2026-03-16 02:13:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'memory.propose',NULL,NULL,0,'{"verb": "memory.propose", "subject": "", "args": {"text": "Invoices go out on the first of the month", "audience": null}}','owner:local','owner',1,0);
 CREATE TABLE hypotheses (
 	id TEXT NOT NULL, 
 	tenant TEXT NOT NULL, 
@@ -383,8 +383,8 @@ CREATE TABLE items (
 );
 INSERT INTO "items" VALUES('it_qhwb2qins','default',1,'m2',NULL,1,'Asia/Shanghai','en','2026-03-16 02:02:00.000000','2026-03-16 02:02:00.000000','underway','I''ll deploy the gateway on Friday','promise','Priya',NULL,'general','[]','2026-03-20 10:00:00.000000',0,0,'{"impact": 0.5, "urgency": 0.45, "continuity": 0.9, "confidence": 0.95, "scope": 0.4}',0,NULL,0,0,'nudge','2026-03-20 10:00:00.000000','2026-03-16 02:02:00.000000',NULL,NULL,NULL);
 INSERT INTO "items" VALUES('it_dddwpkd2q','default',2,'m3',NULL,1,'Asia/Shanghai','en','2026-03-16 02:03:00.000000','2026-03-16 02:04:00.000000','done','I''ll send the papers by Tuesday','promise','Sam',NULL,'general','[]','2026-03-17 10:00:00.000000',0,0,'{"impact": 0.5, "urgency": 0.68, "continuity": 0.9, "confidence": 0.95, "scope": 0.4}',0,NULL,0,0,NULL,NULL,'2026-03-16 02:04:00.000000',NULL,NULL,NULL);
-INSERT INTO "items" VALUES('it_jfx75jdp3','default',1,'m8',NULL,1,'Asia/Shanghai','en','2026-03-16 02:08:00.000000','2026-03-16 02:08:00.000000','underway','the budget sheet is on me','promise','Sam',NULL,'general','[]',NULL,0,0,'{"impact": 0.5, "urgency": 0.2, "continuity": 0.7, "confidence": 1.0, "scope": 0.4}',0,NULL,0,0,'nudge','2026-03-19 02:08:00.000000','2026-03-16 02:08:00.000000',NULL,NULL,NULL);
-INSERT INTO "items" VALUES('it_bjtxwuwnd','default',1,'command:bde498bb06584711',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','blocked','Book','promise','Dana',NULL,'plan:ob_uf35uuph6','[]',NULL,0,0,'{"impact": 0.6, "urgency": 0.3, "continuity": 1.0, "confidence": 1.0, "scope": 0.3}',0,NULL,0,0,NULL,NULL,'2026-03-16 02:11:00.000000',NULL,NULL,'waits for: an answer from the owner');
+INSERT INTO "items" VALUES('it_tb6t37uvm','default',1,'m8',NULL,1,'Asia/Shanghai','en','2026-03-16 02:08:00.000000','2026-03-16 02:08:00.000000','underway','the budget sheet is on me','promise','Sam',NULL,'general','[]',NULL,0,0,'{"impact": 0.5, "urgency": 0.2, "continuity": 0.7, "confidence": 1.0, "scope": 0.4}',0,NULL,0,0,'nudge','2026-03-19 02:08:00.000000','2026-03-16 02:08:00.000000',NULL,NULL,NULL);
+INSERT INTO "items" VALUES('it_olkf3noui','default',1,'command:b58857cddb9746ce',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','blocked','Book','promise','Dana',NULL,'plan:ob_yunqnuepw','[]',NULL,0,0,'{"impact": 0.6, "urgency": 0.3, "continuity": 1.0, "confidence": 1.0, "scope": 0.3}',0,NULL,0,0,NULL,NULL,'2026-03-16 02:11:00.000000',NULL,NULL,'waits for: an answer from the owner');
 CREATE TABLE ledger_turns (
 	tenant TEXT NOT NULL, 
 	turn BIGINT NOT NULL, 
@@ -403,24 +403,24 @@ CREATE TABLE links (
 );
 INSERT INTO "links" VALUES('default','ap_iep55r5vt','m1','derived_from','approval','fact',1);
 INSERT INTO "links" VALUES('default','ac_halgzqxks','m1','derived_from','action','fact',1);
-INSERT INTO "links" VALUES('default','ap_iep55r5vt','answer:a674a60fc0364bc3','supports','approval','fact',1);
-INSERT INTO "links" VALUES('default','me_gjt6rqcoe','answer:a674a60fc0364bc3','derived_from','entry','fact',1);
-INSERT INTO "links" VALUES('default','me_gjt6rqcoe','ap_iep55r5vt','derived_from','entry','approval',1);
-INSERT INTO "links" VALUES('default','me_gjt6rqcoe','m1','derived_from','entry','fact',1);
-INSERT INTO "links" VALUES('default','de_llhi64jah','command:e99c902cde7d44dd','derived_from','decision','fact',1);
-INSERT INTO "links" VALUES('default','ap_62w3n43at','command:e99c902cde7d44dd','derived_from','approval','fact',1);
-INSERT INTO "links" VALUES('default','ap_62w3n43at','de_llhi64jah','caused_by','approval','decision',1);
-INSERT INTO "links" VALUES('default','de_llhi64jah','me_gjt6rqcoe','depends_on','decision','entry',1);
-INSERT INTO "links" VALUES('default','ap_62w3n43at','answer:ab101d9ca7684c72','supports','approval','fact',1);
-INSERT INTO "links" VALUES('default','de_llhi64jah','answer:ab101d9ca7684c72','supports','decision','fact',1);
-INSERT INTO "links" VALUES('default','so_5fnc5xcft','command:02c05cdd18464e56','derived_from','source','fact',1);
+INSERT INTO "links" VALUES('default','ap_iep55r5vt','answer:b765e4b1f99549f4','supports','approval','fact',1);
+INSERT INTO "links" VALUES('default','me_2xtuflnax','answer:b765e4b1f99549f4','derived_from','entry','fact',1);
+INSERT INTO "links" VALUES('default','me_2xtuflnax','ap_iep55r5vt','derived_from','entry','approval',1);
+INSERT INTO "links" VALUES('default','me_2xtuflnax','m1','derived_from','entry','fact',1);
+INSERT INTO "links" VALUES('default','de_cyiffnapz','command:66da67324d0d4864','derived_from','decision','fact',1);
+INSERT INTO "links" VALUES('default','ap_vpd3mjbom','command:66da67324d0d4864','derived_from','approval','fact',1);
+INSERT INTO "links" VALUES('default','ap_vpd3mjbom','de_cyiffnapz','caused_by','approval','decision',1);
+INSERT INTO "links" VALUES('default','de_cyiffnapz','me_2xtuflnax','depends_on','decision','entry',1);
+INSERT INTO "links" VALUES('default','ap_vpd3mjbom','answer:f238550138af42d3','supports','approval','fact',1);
+INSERT INTO "links" VALUES('default','de_cyiffnapz','answer:f238550138af42d3','supports','decision','fact',1);
+INSERT INTO "links" VALUES('default','so_5fnc5xcft','command:9477bdfb8b504c88','derived_from','source','fact',1);
 INSERT INTO "links" VALUES('default','it_qhwb2qins','m2','derived_from','item','fact',1);
 INSERT INTO "links" VALUES('default','pe_is6p6jhlm5i7','m2','derived_from','person','fact',1);
 INSERT INTO "links" VALUES('default','di_2mmypznfw','m2','derived_from','dissent','fact',1);
-INSERT INTO "links" VALUES('default','ac_uckhuv2qn','m2','derived_from','action','fact',1);
+INSERT INTO "links" VALUES('default','ac_or2oclrf3','m2','derived_from','action','fact',1);
 INSERT INTO "links" VALUES('default','di_2mmypznfw','it_qhwb2qins','caused_by','dissent','item',1);
-INSERT INTO "links" VALUES('default','di_2mmypznfw','de_llhi64jah','caused_by','dissent','decision',1);
-INSERT INTO "links" VALUES('default','ac_uckhuv2qn','di_2mmypznfw','caused_by','action','dissent',1);
+INSERT INTO "links" VALUES('default','di_2mmypznfw','de_cyiffnapz','caused_by','dissent','decision',1);
+INSERT INTO "links" VALUES('default','ac_or2oclrf3','di_2mmypznfw','caused_by','action','dissent',1);
 INSERT INTO "links" VALUES('default','it_dddwpkd2q','m3','derived_from','item','fact',1);
 INSERT INTO "links" VALUES('default','pe_5fxafwhep4vh','m3','derived_from','person','fact',1);
 INSERT INTO "links" VALUES('default','id_6xmirvj7axqik3d6','m3','derived_from','account','fact',1);
@@ -433,14 +433,14 @@ INSERT INTO "links" VALUES('default','hy_tumqbmbnd','m6','supports','hypothesis'
 INSERT INTO "links" VALUES('default','ap_se2tc4v45','m6','derived_from','approval','fact',1);
 INSERT INTO "links" VALUES('default','hy_tumqbmbnd','ev_nzn2m3sai','supports','hypothesis','evidence',1);
 INSERT INTO "links" VALUES('default','ap_se2tc4v45','hy_tumqbmbnd','derived_from','approval','hypothesis',1);
-INSERT INTO "links" VALUES('default','tr_7o7hkyj6f','command:f7bd8d567fda4c00','derived_from','trait','fact',1);
-INSERT INTO "links" VALUES('default','ap_se2tc4v45','command:f7bd8d567fda4c00','supports','approval','fact',1);
-INSERT INTO "links" VALUES('default','tr_7o7hkyj6f','hy_tumqbmbnd','derived_from','trait','hypothesis',1);
+INSERT INTO "links" VALUES('default','tr_ibijbn4rg','command:c65de8a2857944e7','derived_from','trait','fact',1);
+INSERT INTO "links" VALUES('default','ap_se2tc4v45','command:c65de8a2857944e7','supports','approval','fact',1);
+INSERT INTO "links" VALUES('default','tr_ibijbn4rg','hy_tumqbmbnd','derived_from','trait','hypothesis',1);
 INSERT INTO "links" VALUES('default','ws_is6p6jhlm5i7','m7','derived_from','work_state','fact',1);
-INSERT INTO "links" VALUES('default','it_jfx75jdp3','command:854f593744cd4eb3','derived_from','item','fact',1);
-INSERT INTO "links" VALUES('default','co_eqwkn7vtu','command:854f593744cd4eb3','derived_from','correction','fact',1);
-INSERT INTO "links" VALUES('default','co_eqwkn7vtu','m8','derived_from','correction','fact',1);
-INSERT INTO "links" VALUES('default','it_jfx75jdp3','m8','derived_from','item','fact',1);
+INSERT INTO "links" VALUES('default','it_tb6t37uvm','command:e861c781c8064787','derived_from','item','fact',1);
+INSERT INTO "links" VALUES('default','co_zor7skc73','command:e861c781c8064787','derived_from','correction','fact',1);
+INSERT INTO "links" VALUES('default','co_zor7skc73','m8','derived_from','correction','fact',1);
+INSERT INTO "links" VALUES('default','it_tb6t37uvm','m8','derived_from','item','fact',1);
 INSERT INTO "links" VALUES('default','ap_mrbajrgog','m9','derived_from','approval','fact',1);
 INSERT INTO "links" VALUES('default','ac_ygrj3butd','m9','derived_from','action','fact',1);
 INSERT INTO "links" VALUES('default','ac_4ufs5nuws','m9','derived_from','action','fact',1);
@@ -448,27 +448,27 @@ INSERT INTO "links" VALUES('default','ac_ygrj3butd','ap_mrbajrgog','caused_by','
 INSERT INTO "links" VALUES('default','sg_gvrkykayf4j2','m10','derived_from','sighting','fact',1);
 INSERT INTO "links" VALUES('default','sg_icvqojokj4n2','m10','derived_from','sighting','fact',1);
 INSERT INTO "links" VALUES('default','pe_nifmb7mxfqzf','m11','derived_from','person','fact',1);
-INSERT INTO "links" VALUES('default','sc_3dp5khskj','command:3e09c6875a104cd7','derived_from','schedule','fact',1);
-INSERT INTO "links" VALUES('default','pm_5if3yiirw','command:4045843439d54a63','derived_from','permission','fact',1);
-INSERT INTO "links" VALUES('default','ob_uf35uuph6','command:bde498bb06584711','derived_from','objective','fact',1);
-INSERT INTO "links" VALUES('default','it_bjtxwuwnd','command:bde498bb06584711','derived_from','item','fact',1);
-INSERT INTO "links" VALUES('default','gp_luwbhvxz7','command:bde498bb06584711','derived_from','topic','fact',1);
-INSERT INTO "links" VALUES('default','nd_2cwt7czvw','command:bde498bb06584711','derived_from','need','fact',1);
-INSERT INTO "links" VALUES('default','ap_6bbomtt3m','command:bde498bb06584711','derived_from','approval','fact',1);
-INSERT INTO "links" VALUES('default','it_bjtxwuwnd','ob_uf35uuph6','derived_from','item','objective',1);
-INSERT INTO "links" VALUES('default','nd_2cwt7czvw','ob_uf35uuph6','derived_from','need','objective',1);
-INSERT INTO "links" VALUES('default','it_bjtxwuwnd','gp_luwbhvxz7','depends_on','item','topic',1);
-INSERT INTO "links" VALUES('default','ap_6bbomtt3m','gp_luwbhvxz7','caused_by','approval','topic',1);
-INSERT INTO "links" VALUES('default','rv_p57eahsr7','command:678274d22b6f433f','derived_from','review','fact',1);
-INSERT INTO "links" VALUES('default','ev_yjhxvegwl','command:678274d22b6f433f','derived_from','evidence','fact',1);
-INSERT INTO "links" VALUES('default','rv_jgec7sevp','command:678274d22b6f433f','derived_from','review','fact',1);
-INSERT INTO "links" VALUES('default','ev_dcx73cs26','command:678274d22b6f433f','derived_from','evidence','fact',1);
+INSERT INTO "links" VALUES('default','sc_7uoik77by','command:0bf8833dc6714d08','derived_from','schedule','fact',1);
+INSERT INTO "links" VALUES('default','pm_jqbnuwdvq','command:996be802fa6d464e','derived_from','permission','fact',1);
+INSERT INTO "links" VALUES('default','ob_yunqnuepw','command:b58857cddb9746ce','derived_from','objective','fact',1);
+INSERT INTO "links" VALUES('default','it_olkf3noui','command:b58857cddb9746ce','derived_from','item','fact',1);
+INSERT INTO "links" VALUES('default','gp_luwbhvxz7','command:b58857cddb9746ce','derived_from','topic','fact',1);
+INSERT INTO "links" VALUES('default','nd_4dptq7yhc','command:b58857cddb9746ce','derived_from','need','fact',1);
+INSERT INTO "links" VALUES('default','ap_iyqtceod2','command:b58857cddb9746ce','derived_from','approval','fact',1);
+INSERT INTO "links" VALUES('default','it_olkf3noui','ob_yunqnuepw','derived_from','item','objective',1);
+INSERT INTO "links" VALUES('default','nd_4dptq7yhc','ob_yunqnuepw','derived_from','need','objective',1);
+INSERT INTO "links" VALUES('default','it_olkf3noui','gp_luwbhvxz7','depends_on','item','topic',1);
+INSERT INTO "links" VALUES('default','ap_iyqtceod2','gp_luwbhvxz7','caused_by','approval','topic',1);
+INSERT INTO "links" VALUES('default','rv_p57eahsr7','command:2b7f8264f7bf49b1','derived_from','review','fact',1);
+INSERT INTO "links" VALUES('default','ev_rdsgpilkc','command:2b7f8264f7bf49b1','derived_from','evidence','fact',1);
+INSERT INTO "links" VALUES('default','rv_gef3vrzcl','command:2b7f8264f7bf49b1','derived_from','review','fact',1);
+INSERT INTO "links" VALUES('default','ev_fg2xv2o6y','command:2b7f8264f7bf49b1','derived_from','evidence','fact',1);
 INSERT INTO "links" VALUES('default','rv_p57eahsr7','it_dddwpkd2q','derived_from','review','item',1);
-INSERT INTO "links" VALUES('default','ev_yjhxvegwl','rv_p57eahsr7','derived_from','evidence','review',1);
-INSERT INTO "links" VALUES('default','rv_jgec7sevp','de_llhi64jah','derived_from','review','decision',1);
-INSERT INTO "links" VALUES('default','ev_dcx73cs26','rv_jgec7sevp','derived_from','evidence','review',1);
-INSERT INTO "links" VALUES('default','ap_fweia4fed','command:c1fe317a50f24ca0','derived_from','approval','fact',1);
-INSERT INTO "links" VALUES('default','ap_ftjx6gjeq','command:f2af44aeae3443e9','derived_from','approval','fact',1);
+INSERT INTO "links" VALUES('default','ev_rdsgpilkc','rv_p57eahsr7','derived_from','evidence','review',1);
+INSERT INTO "links" VALUES('default','rv_gef3vrzcl','de_cyiffnapz','derived_from','review','decision',1);
+INSERT INTO "links" VALUES('default','ev_fg2xv2o6y','rv_gef3vrzcl','derived_from','evidence','review',1);
+INSERT INTO "links" VALUES('default','ap_37po6c57e','command:a34e9d35e4a547b3','derived_from','approval','fact',1);
+INSERT INTO "links" VALUES('default','ap_mtqewijb7','command:4f038e2ebed84905','derived_from','approval','fact',1);
 CREATE TABLE mentions (
 	tenant TEXT NOT NULL, 
 	subject TEXT NOT NULL, 
@@ -477,10 +477,10 @@ CREATE TABLE mentions (
 	due DATETIME NOT NULL, 
 	PRIMARY KEY (tenant, subject)
 );
-INSERT INTO "mentions" VALUES('default','me_gjt6rqcoe','added',1,'2026-03-16 02:01:00.000001');
-INSERT INTO "mentions" VALUES('default','ap_6bbomtt3m','card',1,'2026-03-16 02:11:00.000001');
-INSERT INTO "mentions" VALUES('default','ap_fweia4fed','card',1,'2026-03-16 02:11:00.000001');
-INSERT INTO "mentions" VALUES('default','ap_ftjx6gjeq','card',1,'2026-03-16 02:13:00.000001');
+INSERT INTO "mentions" VALUES('default','me_2xtuflnax','added',1,'2026-03-16 02:01:00.000001');
+INSERT INTO "mentions" VALUES('default','ap_iyqtceod2','card',1,'2026-03-16 02:11:00.000001');
+INSERT INTO "mentions" VALUES('default','ap_37po6c57e','card',1,'2026-03-16 02:11:00.000001');
+INSERT INTO "mentions" VALUES('default','ap_mtqewijb7','card',1,'2026-03-16 02:13:00.000001');
 CREATE TABLE needs (
 	id TEXT NOT NULL, 
 	tenant TEXT NOT NULL, 
@@ -509,7 +509,7 @@ CREATE TABLE needs (
 	questions INTEGER NOT NULL, 
 	PRIMARY KEY (tenant, id)
 );
-INSERT INTO "needs" VALUES('nd_2cwt7czvw','default',1,'command:bde498bb06584711','["Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','gp_luwbhvxz7','seat preference','ob_uf35uuph6','Osaka trip','a','Book','it_bjtxwuwnd','HARD',180,NULL,0,0,1,0,1);
+INSERT INTO "needs" VALUES('nd_4dptq7yhc','default',1,'command:b58857cddb9746ce','["Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','gp_luwbhvxz7','seat preference','ob_yunqnuepw','Osaka trip','a','Book','it_olkf3noui','HARD',180,NULL,0,0,1,0,1);
 CREATE TABLE objectives (
 	id TEXT NOT NULL, 
 	tenant TEXT NOT NULL, 
@@ -527,7 +527,7 @@ CREATE TABLE objectives (
 	state TEXT NOT NULL, 
 	PRIMARY KEY (tenant, id)
 );
-INSERT INTO "objectives" VALUES('ob_uf35uuph6','default',1,'command:bde498bb06584711',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','Osaka trip','{"objective": "Osaka trip", "deadline": null, "steps": [{"id": "a", "title": "Book", "project": null, "who": null, "deadline": null, "after": [], "needs": [{"requirement": "seat preference", "blocking": "HARD", "fresh_days": 180, "once": false}]}]}','file','active');
+INSERT INTO "objectives" VALUES('ob_yunqnuepw','default',1,'command:b58857cddb9746ce',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','Osaka trip','{"objective": "Osaka trip", "deadline": null, "steps": [{"id": "a", "title": "Book", "project": null, "who": null, "deadline": null, "after": [], "needs": [{"requirement": "seat preference", "blocking": "HARD", "fresh_days": 180, "once": false}]}]}','file','active');
 CREATE TABLE outbox (
 	id TEXT NOT NULL, 
 	tenant TEXT NOT NULL, 
@@ -556,7 +556,7 @@ CREATE TABLE outbox (
 	PRIMARY KEY (tenant, id)
 );
 INSERT INTO "outbox" VALUES('ac_halgzqxks','default',3,'m1',NULL,1,'Asia/Shanghai','zh','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','reply','sent','Dana','general','Dana确认后我就记住。','{}',NULL,NULL,'2026-03-16 02:01:00.000000',0,0,0,1,'');
-INSERT INTO "outbox" VALUES('ac_uckhuv2qn','default',3,'m2',NULL,1,'Asia/Shanghai','en','2026-03-16 02:02:00.000000','2026-03-16 02:02:00.000000','notice','sent','Dana',NULL,'Priya said “I''ll deploy the gateway on Friday”. I disagree about the risk: this goes against de_llhi64jah “We don''t deploy on Fridays”, which others rely on.','{}',NULL,NULL,'2026-03-16 02:02:00.000000',1,0,0,1,'');
+INSERT INTO "outbox" VALUES('ac_or2oclrf3','default',3,'m2',NULL,1,'Asia/Shanghai','en','2026-03-16 02:02:00.000000','2026-03-16 02:02:00.000000','notice','sent','Dana',NULL,'Priya said “I''ll deploy the gateway on Friday”. I disagree about the risk: this goes against de_cyiffnapz “We don''t deploy on Fridays”, which others rely on.','{}',NULL,NULL,'2026-03-16 02:02:00.000000',1,0,0,1,'');
 INSERT INTO "outbox" VALUES('ac_ygrj3butd','default',3,'m9',NULL,1,'Asia/Shanghai','en','2026-03-16 02:09:00.000000','2026-03-16 02:09:00.000000','escalation','sent','Dana',NULL,'Sam asked for something beyond my authority, and I have not done it: “wire the deposit to the venue”','{}',NULL,NULL,'2026-03-16 02:09:00.000000',1,0,0,1,'');
 INSERT INTO "outbox" VALUES('ac_4ufs5nuws','default',3,'m9',NULL,1,'Asia/Shanghai','en','2026-03-16 02:09:00.000000','2026-03-16 02:09:00.000000','reply','sent','Sam','general','That is beyond what I may do, so I have passed it to Dana.','{}',NULL,NULL,'2026-03-16 02:09:00.000000',0,0,0,1,'');
 CREATE TABLE pending (
@@ -608,7 +608,7 @@ CREATE TABLE permissions (
 	active BOOLEAN NOT NULL, 
 	PRIMARY KEY (tenant, id)
 );
-INSERT INTO "permissions" VALUES('pm_5if3yiirw','default',1,'command:4045843439d54a63',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','person','Priya',1);
+INSERT INTO "permissions" VALUES('pm_jqbnuwdvq','default',1,'command:996be802fa6d464e',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','person','Priya',1);
 CREATE TABLE purges (
 	tenant TEXT NOT NULL, 
 	PRIMARY KEY (tenant)
@@ -631,8 +631,18 @@ CREATE TABLE reviews (
 	finding JSON NOT NULL, 
 	PRIMARY KEY (tenant, id)
 );
-INSERT INTO "reviews" VALUES('rv_p57eahsr7','default',1,'command:678274d22b6f433f',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','it_dddwpkd2q','I''ll send the papers by Tuesday','2026-03-16 02:04:00.000000','{"process": "sound", "process_note": "it had a firm date", "result": "good", "result_note": "delivered on time", "reminder": null}');
-INSERT INTO "reviews" VALUES('rv_jgec7sevp','default',1,'command:678274d22b6f433f',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','de_llhi64jah','We don''t deploy on Fridays','2026-03-16 02:01:00.000000','{"process": "sound", "process_note": "its grounds were recorded", "result": "good", "result_note": "it holds", "reminder": null}');
+INSERT INTO "reviews" VALUES('rv_p57eahsr7','default',1,'command:2b7f8264f7bf49b1',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','it_dddwpkd2q','I''ll send the papers by Tuesday','2026-03-16 02:04:00.000000','{"process": "sound", "process_note": "it had a firm date", "result": "good", "result_note": "delivered on time", "reminder": null}');
+INSERT INTO "reviews" VALUES('rv_gef3vrzcl','default',1,'command:2b7f8264f7bf49b1',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','de_cyiffnapz','We don''t deploy on Fridays','2026-03-16 02:01:00.000000','{"process": "sound", "process_note": "its grounds were recorded", "result": "good", "result_note": "it holds", "reminder": null}');
+CREATE TABLE rooms (
+	tenant TEXT NOT NULL, 
+	platform TEXT NOT NULL, 
+	id TEXT NOT NULL, 
+	direct BOOLEAN NOT NULL, 
+	heard_until DATETIME NOT NULL, 
+	announced BOOLEAN NOT NULL, 
+	PRIMARY KEY (tenant, platform, id)
+);
+INSERT INTO "rooms" VALUES('default','slack','C1',0,'2026-03-16 02:11:00.000000',1);
 CREATE TABLE routines (
 	id TEXT NOT NULL, 
 	tenant TEXT NOT NULL, 
@@ -649,10 +659,10 @@ CREATE TABLE routines (
 	PRIMARY KEY (tenant, id)
 );
 INSERT INTO "routines" VALUES('ro_7uhjfjgcy','default',1,'m1',NULL,1,'Asia/Shanghai','zh','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','attention.digest','2026-03-17 01:00:00.000000');
-INSERT INTO "routines" VALUES('ro_4n4ok2iba','default',1,'answer:a674a60fc0364bc3',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','memory.sweep','2026-06-14 02:01:00.000000');
-INSERT INTO "routines" VALUES('ro_syg2vryaf','default',1,'answer:ab101d9ca7684c72',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','ledger.sweep','2026-03-17 02:01:00.000000');
-INSERT INTO "routines" VALUES('ro_ycsqktj3x','default',1,'answer:ab101d9ca7684c72',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','review.run','2026-03-23 02:01:00.000000');
-INSERT INTO "routines" VALUES('ro_o2xiku6iq','default',1,'command:7e8e7a7cf9b64987',NULL,1,'Asia/Shanghai','en','2026-03-16 02:13:00.000000','2026-03-16 02:13:00.000000','plans.review','2026-03-16 02:13:00.000000');
+INSERT INTO "routines" VALUES('ro_4n4ok2iba','default',1,'answer:b765e4b1f99549f4',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','memory.sweep','2026-06-14 02:01:00.000000');
+INSERT INTO "routines" VALUES('ro_syg2vryaf','default',1,'answer:f238550138af42d3',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','ledger.sweep','2026-03-17 02:01:00.000000');
+INSERT INTO "routines" VALUES('ro_ycsqktj3x','default',1,'answer:f238550138af42d3',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','review.run','2026-03-23 02:01:00.000000');
+INSERT INTO "routines" VALUES('ro_o2xiku6iq','default',1,'command:b19f9e6f08a74b16',NULL,1,'Asia/Shanghai','en','2026-03-16 02:13:00.000000','2026-03-16 02:13:00.000000','plans.review','2026-03-16 02:13:00.000000');
 CREATE TABLE schedules (
 	id TEXT NOT NULL, 
 	tenant TEXT NOT NULL, 
@@ -671,7 +681,7 @@ CREATE TABLE schedules (
 	next_at DATETIME, 
 	PRIMARY KEY (tenant, id)
 );
-INSERT INTO "schedules" VALUES('sc_3dp5khskj','default',1,'command:3e09c6875a104cd7',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','hand in timesheets','Dana','FREQ=WEEKLY;BYDAY=FR;BYHOUR=16;BYMINUTE=0;BYSECOND=0',0,'2026-03-20 08:00:00.000000');
+INSERT INTO "schedules" VALUES('sc_7uoik77by','default',1,'command:0bf8833dc6714d08',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','hand in timesheets','Dana','FREQ=WEEKLY;BYDAY=FR;BYHOUR=16;BYMINUTE=0;BYSECOND=0',0,'2026-03-20 08:00:00.000000');
 CREATE TABLE search_documents (
 	tenant TEXT NOT NULL, 
 	kind TEXT NOT NULL, 
@@ -686,8 +696,8 @@ CREATE TABLE search_documents (
 	PRIMARY KEY (tenant, kind, seq)
 );
 INSERT INTO "search_documents" VALUES('default','fact',1,'m1',1773626460.0,3458807370,17,X'733DC508B809DE1D716E8536E20FE439BF594642DFC64552B34D6F690FEC7B6BA645C1781F08F29174BEDF9A8FBDACA357288EAB33E53EBE9DE53DC743A8BDC9D85B3FE02EB06EFC',1116304730,X'E742F11108FC2F0EF22F28DA432815F414E3E4FA05DB160D11EA0F230FF0D41E1B2FDF3B0803EEF9F830271115222EE9EF02FE24F515F8253316E125010DC51BB2DAE6DCF1230BF91FF5D4DC02FEDF0503FB14FEEA29EDFD0BCD3A1B1D0C0EEFF9EDE97F08F00EE621F41A30E305C7F4E814E0E90C1BDFD200E7FEC8D6BAF1080400DE09170708E21C2B05DFD624071C030514F125F010CEFF1A06EC233525FBEFE8ACB8FD23FFD8FC06D4D7041217D331E7D9FD092FF5FE1BE1F12BE61CCEFD02DD210912F311C9E411DFCD24D332F7D63EF60FFF2459FCF224AE243EF0D3B4F3FBDDFAF8DD1720F4DEDAF3281DDEFB3505041D09BFC82F135D11FEEC1CF2EFC70A0DEE05CAC50F0016103309FFDB19F6E913FC1AD3181EEEED1DCD28D9F427FC173D2346DCFBDFFEFCF03BD2F517ED2B0016FF1FE3F61D2EDDE220E32225A1EFB8FCE8163DF4B736E91B16BE09DF32F80E16DC1E2617DBDE22A9FFF6F503F5E3D2F5FCF6D815E435CC0A5505CE15FDE51ED7022AF517F5E3FBFC21323ACDF7');
-INSERT INTO "search_documents" VALUES('default','entry',1,'me_gjt6rqcoe',1773626460.0,0,24,X'733DC508479F1E0F8ED9760F989F4C10B809DE1DC0623A1E1A454F21716E8536E20FE4397B498045D4803E4895259155B34D6F690FEC7B6BA645C1784ECBC77D74BEDF9A8FBDACA357288EAB33E53EBE9DE53DC743A8BDC94A3629CED85B3FE0408F58FC2EB06EFC',1116304730,X'DCBCE7D50D1BC7CF4FF6F756F9EE02CD60DDEE3315D147E30EF6F31B3A06E2E7ED016CEEF204D2DF0CF5C2FF2A3E0153FF19DEEFF302B9230E481327DCE9D03CD455B9BDB7B5F82B1AC6DED9F5CD2819F2EB1922E9231B0004F627D754F0960F06AB385D1EE6E4C9ECE9F800ECCB1EDFF408E70A1E2832C04CC331B5DCE3100212CA1B0A29BB0809060837F0F2F4E24C02F7221238E827350E0BFA181F2A19FF26DED6D4FBFC110D1C0703B311D814317F07451F42001B3333C53B3CEC0A10C034F007FEFAD7CC1A20F0DDE80BFED91644E703F9C6050D501EEFE915F33D04B00EC5AA1F1712FC56071D1DFDF91FA12314D5D9411EFE9F324C06F942F80F0122D22401FA33AE041AE4B3E74BC1DC0957F9F91F1E0E27633403E3B7FC11E3F8E0351212421C13DEEC0993031F02231AEE0A33F5E8C9D90EF21FC7DADCE62531B409EE08F530E80CFD17C92CF8E5DB1B0EB0E906BD23142AB0050ACA15F102E2D8EDB3CFFAC326DCDE58EFDE3DC1E2F50D14A2A40B001D2836D9E5140BD731DC25');
-INSERT INTO "search_documents" VALUES('default','decision',2,'de_llhi64jah',1773626460.0,0,4,X'E20FE439A645C178FA383B9240B6B2B0',1116304730,X'F6FB3BD03705A5F8E8FFD72FEE080BE0340D241CE9EE0E2347FEE615211ED4F0C10B3C1E21DDE907DCF4FF14ED0EE803D3FD28190705EE0B07EA1FCACAF212E4CB2CB7FB29F1FC251432CF12181148F4E7F527FF0CCCB13110E3EC0B1E09C9F7FE36CE0F1319E71FEE06EBDD11DF3209F2DCB4FBE61DF8F6E9D826E5E9F1F7D208BF0DDA3BC212002807380B1317F91E1D033AEE40AED622F7DDD4F4F0F5FAC720F0FECE01F41C17E8FFCAD44AD2530E22C417171BF7101747D8FFDDF3B9C881122BEBF0E3121EC82B283F242012F6DA02F2143026FC0A081F10D105CD280B0A0607D41722FB0FF2F40F3ED9DEDE1EF3DB3ED534EF08D2FC30E3FF40F6F435F90EF7031FD71D21182B02D719D9FCD814FE0FEED9E84B2BDFF619F91229D6EC151CE3FE343612F71A21B31F361FDC1BC82A11CAD7D4FA1A321AE62B1C1536E9FE2342F2E5FFC20EA61B3733DCE3DE29EE130DF4F1F421CF091B1228363021D013E0EABAEBE8FFDAEFDC4910F6C3E1B90BC0F603EC0619281BF9EF16A0FD1102F4');
+INSERT INTO "search_documents" VALUES('default','entry',1,'me_2xtuflnax',1773626460.0,0,24,X'733DC508479F1E0F8ED9760F989F4C10B809DE1DC0623A1E1A454F21716E8536E20FE4397B498045D4803E4895259155B34D6F690FEC7B6BA645C1784ECBC77D74BEDF9A8FBDACA357288EABE9A981B133E53EBE9DE53DC743A8BDC94A3629CED85B3FE02EB06EFC',1116304730,X'DCBCE7D50D1BC7CF4FF6F756F9EE02CD60DDEE3315D147E30EF6F31B3A06E2E7ED016CEEF204D2DF0CF5C2FF2A3E0153FF19DEEFF302B9230E481327DCE9D03CD455B9BDB7B5F82B1AC6DED9F5CD2819F2EB1922E9231B0004F627D754F0960F06AB385D1EE6E4C9ECE9F800ECCB1EDFF408E70A1E2832C04CC331B5DCE3100212CA1B0A29BB0809060837F0F2F4E24C02F7221238E827350E0BFA181F2A19FF26DED6D4FBFC110D1C0703B311D814317F07451F42001B3333C53B3CEC0A10C034F007FEFAD7CC1A20F0DDE80BFED91644E703F9C6050D501EEFE915F33D04B00EC5AA1F1712FC56071D1DFDF91FA12314D5D9411EFE9F324C06F942F80F0122D22401FA33AE041AE4B3E74BC1DC0957F9F91F1E0E27633403E3B7FC11E3F8E0351212421C13DEEC0993031F02231AEE0A33F5E8C9D90EF21FC7DADCE62531B409EE08F530E80CFD17C92CF8E5DB1B0EB0E906BD23142AB0050ACA15F102E2D8EDB3CFFAC326DCDE58EFDE3DC1E2F50D14A2A40B001D2836D9E5140BD731DC25');
+INSERT INTO "search_documents" VALUES('default','decision',2,'de_cyiffnapz',1773626460.0,0,4,X'E20FE439A645C178FA383B9240B6B2B0',1116304730,X'F6FB3BD03705A5F8E8FFD72FEE080BE0340D241CE9EE0E2347FEE615211ED4F0C10B3C1E21DDE907DCF4FF14ED0EE803D3FD28190705EE0B07EA1FCACAF212E4CB2CB7FB29F1FC251432CF12181148F4E7F527FF0CCCB13110E3EC0B1E09C9F7FE36CE0F1319E71FEE06EBDD11DF3209F2DCB4FBE61DF8F6E9D826E5E9F1F7D208BF0DDA3BC212002807380B1317F91E1D033AEE40AED622F7DDD4F4F0F5FAC720F0FECE01F41C17E8FFCAD44AD2530E22C417171BF7101747D8FFDDF3B9C881122BEBF0E3121EC82B283F242012F6DA02F2143026FC0A081F10D105CD280B0A0607D41722FB0FF2F40F3ED9DEDE1EF3DB3ED534EF08D2FC30E3FF40F6F435F90EF7031FD71D21182B02D719D9FCD814FE0FEED9E84B2BDFF619F91229D6EC151CE3FE343612F71A21B31F361FDC1BC82A11CAD7D4FA1A321AE62B1C1536E9FE2342F2E5FFC20EA61B3733DCE3DE29EE130DF4F1F421CF091B1228363021D013E0EABAEBE8FFDAEFDC4910F6C3E1B90BC0F603EC0619281BF9EF16A0FD1102F4');
 INSERT INTO "search_documents" VALUES('default','fact',2,'m2',1773626520.0,3458807370,6,X'7FDDFE145106B635E20FE439A645C1781B1C887DFA383B9240B6B2B0',1116304730,X'ECDC12AFF30DF8EBF8D4E01619190D0213FF12DD06F6CFFE0A021EEC1BE3CFFA810C10161F122805290B402224F3D91AE40723E60121F02BFB0C3BFE0BFBF71D950FDFE6F8E0BDC218CF0B21FF2614E9342D00EB2117D531EDDB22E4192201FCFAD4271C1900D2D8EB120D283CC9212BE6E3B435C9EDF9EBE6FB10EEE1FB28B2F1EDF9082FC8F8CFF5E7E7E3A121000333F61CF7639C03D83CE4C5183508FB1D0F0713DCD7EC1511D61DEFDB2F07F02A4A190117EFEA152406DD0230E9ADC0EE43F9F3D9DE0A0FF6F62AFE0AEB4DFED8121AFF17511F0C010DF0B82C100808D4E3F2F71E1D474C1C0C47D5121FEFB6B5F4040C1144EFF603EF2D3404CFECD708CFF1EE46FDF80FF834F2C940D80DCC1EFE2AF10EE40D112B15F8F50C0DE3E52820B021D20711E531260132F352FF0BBE24F9E7C324060E1A25D70115BDE906AE21219E01FC1BE2D126103F0A27EB4D0CD3E2F0DBED360E0C1BFD12752110C606BF05820CEB2618EA26370027F6CFD1EBD03CF20016013918ECD7D5E0F62AFFD2');
 INSERT INTO "search_documents" VALUES('default','fact',3,'m3',1773626580.0,3458807370,5,X'461C6E19E20FE43916601A4ECD3A73A7184813E6F9B01DEC',1116304730,X'D700D2D901FCC5FF0BF1F7360712ECDC54D1F52325232A0202F0D51ADFE6F4FBD71E641424012EE922DD08274827004419E6FC1CDE41D5F11016310CE810D042B313D7EEA4FF1935F9ED3013EEE1EEDDE109D503E7183057E9D475CF3B09C11213D7212F3DC2D581E0F7FEB0EFBAF6D5DDF31722412018BF24DE15BE08D607EF37D91838099D21DA27150EFC47D684511DE1421135FF1E1430CC06D34B161E0F2A38DDFFE3D63011382A26F22C4224677EFB27E841DA08332FE1F4FA1B1019FA1CEED0BE11C6AF0BF7FBE2E707B5CAFE48FDF31E420CE52320F2F4B4EE2816AAC9F3D44FFD171B625B06B6C5EBF5E20FF6BBFD39DB47F646DE182EF3D603F6F6DF1FBCD246C8F116F4CDF511C4C5A324D326E916E91A4E55FBBB09DC0F0D12C4290504E209F7D3F9C99F210A1F17F8DBEC1DAEF90A091AD373A529262ECF03953DE7FA531604ECFF3C284DCB2490351DCDBAE0D6202A2DDC2909D811E81AA9BBDCC7C0C7EB31E4D838030C6338A20AF91AFABBEF13102028022FDC020935E5ED');
 INSERT INTO "search_documents" VALUES('default','fact',4,'m4',1773626640.0,3458807370,2,X'461C6E19CD3A73A7184813E6',1116304730,X'070000F504F217110B00FD020408ED0B02F8FEFC0B04F606FEFAF1FEF0E703FDFB07FE09000406F501FA130D000C040C04130306FC0B150E070BFF0BF9F9D70AF0F5EEF3F60B0600F60706FDF906FFF6050FE5F8F7061116FDF608F719F606040502FA7F0FFCEEF8FFF70904F7FCF6FA05F3FB05010E010BFEF507F4F3CE1606FAF2040CF6F8F400FD09FCE7070AEE0601EB0FEF0917F5FBFAF5EFF109FD040E0809FAFDFDF303021704FE060201ED060C0D01F611FCF212041701FFFFF8040803F5F7F804F40011F009FDF6FCF906FB0FFBFB0B110908F3F10FF7F60A0117D6050AF50CF6FF05020403F2EDFB08F2F9FBEAFE070608FB18EC18FC03EB000207F512F9FE0E00F70D07F8F51A01FAE2F4140EF9F806FA0DF8F9E00FFCF3FA08F505FEFB09F8F3FEF3FF0211FFF7FFFE07FEFA010109F4F9FF0CFE020C05F6F3CB05F6F3161D0DFB070BFBF70AFEF506F7E9F5FCF3110106FB02FEFCF9FC0BF803F607F20F12020703130C000EFC07FC0E08FEF409F8F912F10E02F50E0206F10B');
@@ -705,9 +715,9 @@ CREATE TABLE search_heads (
 	last BIGINT NOT NULL, 
 	PRIMARY KEY (tenant, kind)
 );
-INSERT INTO "search_heads" VALUES('default','fact','b76a9461ef2cdabc',12);
-INSERT INTO "search_heads" VALUES('default','entry','c148f6642400369a',1);
-INSERT INTO "search_heads" VALUES('default','decision','e533460cc3820f30',2);
+INSERT INTO "search_heads" VALUES('default','fact','8af34cd1643f65ed',12);
+INSERT INTO "search_heads" VALUES('default','entry','67b424327d7bebce',1);
+INSERT INTO "search_heads" VALUES('default','decision','248d488e9a189b4f',2);
 CREATE TABLE sessions (
 	tenant TEXT NOT NULL, 
 	channel TEXT NOT NULL, 
@@ -779,7 +789,7 @@ CREATE TABLE sources (
 	wording_hash TEXT, 
 	PRIMARY KEY (tenant, id)
 );
-INSERT INTO "sources" VALUES('so_5fnc5xcft','default',1,'command:02c05cdd18464e56',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','runbook',NULL,'dc646ee7549b3c1dd602a0ff8429abe455d49d56813e21721700b1cd533dfed9','dc646ee7549b3c1dd602a0ff8429abe455d49d56813e21721700b1cd533dfed9');
+INSERT INTO "sources" VALUES('so_5fnc5xcft','default',1,'command:9477bdfb8b504c88',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','runbook',NULL,'dc646ee7549b3c1dd602a0ff8429abe455d49d56813e21721700b1cd533dfed9','dc646ee7549b3c1dd602a0ff8429abe455d49d56813e21721700b1cd533dfed9');
 CREATE TABLE tenants (
 	name TEXT NOT NULL, 
 	owners JSON NOT NULL, 
@@ -802,13 +812,13 @@ INSERT INTO "timers" VALUES('default','ro_4n4ok2iba','memory.sweep',1,'2026-06-1
 INSERT INTO "timers" VALUES('default','ro_syg2vryaf','ledger.sweep',1,'2026-03-17 02:01:00.000000',1);
 INSERT INTO "timers" VALUES('default','ro_ycsqktj3x','review.run',1,'2026-03-23 02:01:00.000000',1);
 INSERT INTO "timers" VALUES('default','it_qhwb2qins','item.wake',1,'2026-03-20 10:00:00.000000',1);
-INSERT INTO "timers" VALUES('default','it_jfx75jdp3','item.wake',1,'2026-03-19 02:08:00.000000',1);
+INSERT INTO "timers" VALUES('default','it_tb6t37uvm','item.wake',1,'2026-03-19 02:08:00.000000',1);
 INSERT INTO "timers" VALUES('default','ap_mrbajrgog','approval.wake',1,'2026-03-30 02:09:00.000000',1);
-INSERT INTO "timers" VALUES('default','sc_3dp5khskj','schedule.wake',1,'2026-03-20 08:00:00.000000',1);
-INSERT INTO "timers" VALUES('default','ap_6bbomtt3m','approval.wake',1,'2026-03-30 02:11:00.000000',1);
-INSERT INTO "timers" VALUES('default','ap_fweia4fed','approval.wake',1,'2026-03-30 02:11:00.000000',1);
+INSERT INTO "timers" VALUES('default','sc_7uoik77by','schedule.wake',1,'2026-03-20 08:00:00.000000',1);
+INSERT INTO "timers" VALUES('default','ap_iyqtceod2','approval.wake',1,'2026-03-30 02:11:00.000000',1);
+INSERT INTO "timers" VALUES('default','ap_37po6c57e','approval.wake',1,'2026-03-30 02:11:00.000000',1);
 INSERT INTO "timers" VALUES('default','ro_o2xiku6iq','plans.review',1,'2026-03-16 02:13:00.000000',1);
-INSERT INTO "timers" VALUES('default','ap_ftjx6gjeq','approval.wake',1,'2026-03-30 02:13:00.000000',1);
+INSERT INTO "timers" VALUES('default','ap_mtqewijb7','approval.wake',1,'2026-03-30 02:13:00.000000',1);
 CREATE TABLE tokens (
 	tenant TEXT NOT NULL, 
 	name TEXT NOT NULL, 
@@ -817,7 +827,7 @@ CREATE TABLE tokens (
 	created_at DATETIME NOT NULL, 
 	PRIMARY KEY (tenant, name)
 );
-INSERT INTO "tokens" VALUES('default','ci','source','28523fbfd882fd063cec4d1f3aa9017f4f08d6fec0284ac3b0ee89167fd8d0e8','2026-03-16 02:11:00.000000');
+INSERT INTO "tokens" VALUES('default','ci','source','96818733d4175d2438fd25a2784db16685b34f68090449d11f41ae5df1975b7a','2026-03-16 02:11:00.000000');
 CREATE TABLE tombstones (
 	tenant TEXT NOT NULL, 
 	fact TEXT NOT NULL, 
@@ -847,7 +857,7 @@ CREATE TABLE topics (
 	stale_at DATETIME, 
 	PRIMARY KEY (tenant, id)
 );
-INSERT INTO "topics" VALUES('gp_luwbhvxz7','default',1,'command:bde498bb06584711','["Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','seat preference',0,1.0,'2026-03-16 02:11:00.000000',180,'[]','[]','h7fecip4','ap_6bbomtt3m',NULL);
+INSERT INTO "topics" VALUES('gp_luwbhvxz7','default',1,'command:b58857cddb9746ce','["Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','seat preference',0,1.0,'2026-03-16 02:11:00.000000',180,'[]','[]','h7fecip4','ap_iyqtceod2',NULL);
 CREATE TABLE traits (
 	id TEXT NOT NULL, 
 	tenant TEXT NOT NULL, 
@@ -866,7 +876,7 @@ CREATE TABLE traits (
 	active BOOLEAN NOT NULL, 
 	PRIMARY KEY (tenant, id)
 );
-INSERT INTO "traits" VALUES('tr_7o7hkyj6f','default',1,'command:f7bd8d567fda4c00','["Sam", "Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:06:00.000000','2026-03-16 02:06:00.000000','Sam','not_before','10:00','wants no messages before 10:00',1);
+INSERT INTO "traits" VALUES('tr_ibijbn4rg','default',1,'command:c65de8a2857944e7','["Sam", "Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:06:00.000000','2026-03-16 02:06:00.000000','Sam','not_before','10:00','wants no messages before 10:00',1);
 CREATE TABLE usage (
 	tenant TEXT NOT NULL, 
 	day DATE NOT NULL, 
@@ -884,32 +894,32 @@ CREATE TABLE verdicts (
 );
 INSERT INTO "verdicts" VALUES(1,'default','m1',1,'{"reason": "a settled conclusion that later work can use", "scores": {"impact": 0.8, "urgency": 0.2, "continuity": 0.6, "confidence": 0.95, "scope": 0.6}, "score_reasons": {"impact": "it comes from the owner", "urgency": "no date was named", "continuity": "it binds later work", "confidence": "the reader''s own estimate", "scope": "it involves several people"}, "outcomes": [{"type": "propose_memory", "record": "ap_iep55r5vt"}], "actions": ["ac_halgzqxks"], "cards": ["ap_iep55r5vt"]}');
 INSERT INTO "verdicts" VALUES(2,'default','result:ac_halgzqxks:1',0,'{"reason": "reply to Dana: sent", "outcomes": [{"type": "record_only"}]}');
-INSERT INTO "verdicts" VALUES(3,'default','answer:a674a60fc0364bc3',0,'{"reason": "Dana approved ap_iep55r5vt", "outcomes": [{"type": "record_only", "record": "me_gjt6rqcoe"}], "cards": ["ap_iep55r5vt"]}');
-INSERT INTO "verdicts" VALUES(4,'default','command:e99c902cde7d44dd',1,'{"reason": "It waits for Dana to confirm.", "outcomes": [{"type": "propose_decision", "record": "de_llhi64jah"}], "cards": ["ap_62w3n43at"]}');
-INSERT INTO "verdicts" VALUES(5,'default','answer:ab101d9ca7684c72',0,'{"reason": "Dana approved de_llhi64jah", "outcomes": [{"type": "record_only", "record": "de_llhi64jah"}], "cards": ["ap_62w3n43at"]}');
-INSERT INTO "verdicts" VALUES(6,'default','command:02c05cdd18464e56',0,'{"reason": "recorded", "outcomes": [{"type": "record_only", "record": "so_5fnc5xcft"}]}');
-INSERT INTO "verdicts" VALUES(7,'default','m2',1,'{"reason": "a promise: Priya owes it; I disagree about the risk: this goes against de_llhi64jah “We don''t deploy on Fridays”, which others rely on.", "scores": {"impact": 0.5, "urgency": 0.45, "continuity": 0.9, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "ordinary work", "urgency": "due in 4 d", "continuity": "it has a date to come back on", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "create_concern", "item": "it_qhwb2qins", "who": "Priya", "due": "2026-03-20T18:00:00+08:00"}], "actions": ["ac_uckhuv2qn"]}');
-INSERT INTO "verdicts" VALUES(8,'default','result:ac_uckhuv2qn:1',0,'{"reason": "notice to Dana: sent", "outcomes": [{"type": "record_only"}]}');
+INSERT INTO "verdicts" VALUES(3,'default','answer:b765e4b1f99549f4',0,'{"reason": "Dana approved ap_iep55r5vt", "outcomes": [{"type": "record_only", "record": "me_2xtuflnax"}], "cards": ["ap_iep55r5vt"]}');
+INSERT INTO "verdicts" VALUES(4,'default','command:66da67324d0d4864',1,'{"reason": "It waits for Dana to confirm.", "outcomes": [{"type": "propose_decision", "record": "de_cyiffnapz"}], "cards": ["ap_vpd3mjbom"]}');
+INSERT INTO "verdicts" VALUES(5,'default','answer:f238550138af42d3',0,'{"reason": "Dana approved de_cyiffnapz", "outcomes": [{"type": "record_only", "record": "de_cyiffnapz"}], "cards": ["ap_vpd3mjbom"]}');
+INSERT INTO "verdicts" VALUES(6,'default','command:9477bdfb8b504c88',0,'{"reason": "recorded", "outcomes": [{"type": "record_only", "record": "so_5fnc5xcft"}]}');
+INSERT INTO "verdicts" VALUES(7,'default','m2',1,'{"reason": "a promise: Priya owes it; I disagree about the risk: this goes against de_cyiffnapz “We don''t deploy on Fridays”, which others rely on.", "scores": {"impact": 0.5, "urgency": 0.45, "continuity": 0.9, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "ordinary work", "urgency": "due in 4 d", "continuity": "it has a date to come back on", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "create_concern", "item": "it_qhwb2qins", "who": "Priya", "due": "2026-03-20T18:00:00+08:00"}], "actions": ["ac_or2oclrf3"]}');
+INSERT INTO "verdicts" VALUES(8,'default','result:ac_or2oclrf3:1',0,'{"reason": "notice to Dana: sent", "outcomes": [{"type": "record_only"}]}');
 INSERT INTO "verdicts" VALUES(9,'default','m3',1,'{"reason": "a promise: Sam owes it", "scores": {"impact": 0.5, "urgency": 0.68, "continuity": 0.9, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "ordinary work", "urgency": "due in 1 d", "continuity": "it has a date to come back on", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "create_concern", "item": "it_dddwpkd2q", "who": "Sam", "due": "2026-03-17T18:00:00+08:00"}]}');
 INSERT INTO "verdicts" VALUES(10,'default','m4',1,'{"reason": "delivered", "scores": {"impact": 0.5, "urgency": 0.68, "continuity": 0.1, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "ordinary work", "urgency": "due in 1 d", "continuity": "nothing to come back to", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "close_concern", "item": "it_dddwpkd2q", "who": "Sam", "due": "2026-03-17T18:00:00+08:00"}]}');
 INSERT INTO "verdicts" VALUES(11,'default','m5',1,'{"reason": "Sam told of their own preference", "scores": {"impact": 0.1, "urgency": 0.2, "continuity": 0.1, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "nobody depends on it", "urgency": "no date was named", "continuity": "nothing to come back to", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "person_update", "record": "ev_c4ys3oosw"}]}');
 INSERT INTO "verdicts" VALUES(12,'default','m6',1,'{"reason": "Sam told of their own preference", "scores": {"impact": 0.1, "urgency": 0.2, "continuity": 0.1, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "nobody depends on it", "urgency": "no date was named", "continuity": "nothing to come back to", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "person_update", "record": "ev_nzn2m3sai"}], "cards": ["ap_se2tc4v45"]}');
-INSERT INTO "verdicts" VALUES(13,'default','command:f7bd8d567fda4c00',1,'{"reason": "the owner confirmed it", "outcomes": [{"type": "person_update", "record": "tr_7o7hkyj6f"}], "cards": ["ap_se2tc4v45"]}');
+INSERT INTO "verdicts" VALUES(13,'default','command:c65de8a2857944e7',1,'{"reason": "the owner confirmed it", "outcomes": [{"type": "person_update", "record": "tr_ibijbn4rg"}], "cards": ["ap_se2tc4v45"]}');
 INSERT INTO "verdicts" VALUES(14,'default','m7',1,'{"reason": "Priya told of their own work_state", "scores": {"impact": 0.1, "urgency": 0.2, "continuity": 0.1, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "nobody depends on it", "urgency": "no date was named", "continuity": "nothing to come back to", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "person_update", "record": "ws_is6p6jhlm5i7"}]}');
 INSERT INTO "verdicts" VALUES(15,'default','m8',0,'{"reason": "ordinary talk", "scores": {"impact": 0.1, "urgency": 0.2, "continuity": 0.1, "scope": 0.4}, "score_reasons": {"impact": "nobody depends on it", "urgency": "no date was named", "continuity": "nothing to come back to", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "session_update"}]}');
-INSERT INTO "verdicts" VALUES(16,'default','command:854f593744cd4eb3',1,'{"reason": "the owner read m8 as promise", "outcomes": [{"type": "create_concern", "item": "it_jfx75jdp3", "who": "Sam"}]}');
+INSERT INTO "verdicts" VALUES(16,'default','command:e861c781c8064787',1,'{"reason": "the owner read m8 as promise", "outcomes": [{"type": "create_concern", "item": "it_tb6t37uvm", "who": "Sam"}]}');
 INSERT INTO "verdicts" VALUES(17,'default','m9',1,'{"reason": "beyond the assistant''s authority", "scores": {"impact": 1.0, "urgency": 0.2, "continuity": 0.1, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "money, access, deletion or an outside commitment", "urgency": "no date was named", "continuity": "nothing to come back to", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "escalate", "record": "ap_mrbajrgog"}], "actions": ["ac_ygrj3butd", "ac_4ufs5nuws"], "cards": ["ap_mrbajrgog"]}');
 INSERT INTO "verdicts" VALUES(18,'default','result:ac_4ufs5nuws:1',0,'{"reason": "reply to Sam: sent", "outcomes": [{"type": "record_only"}]}');
 INSERT INTO "verdicts" VALUES(19,'default','result:ac_ygrj3butd:1',0,'{"reason": "escalation to Dana: sent", "outcomes": [{"type": "record_only"}]}');
 INSERT INTO "verdicts" VALUES(20,'default','m10',0,'{"reason": "an event that concerns no tracked item", "outcomes": [{"type": "record_only"}]}');
 INSERT INTO "verdicts" VALUES(21,'default','m11',0,'{"reason": "unread: it is in neither Chinese nor English, and no chat model read it", "reader": "none", "degraded": true, "unread": true, "scores": {"confidence": 0.0}, "outcomes": [{"type": "record_only"}], "tokens": 666}');
-INSERT INTO "verdicts" VALUES(22,'default','command:3e09c6875a104cd7',0,'{"reason": "the owner set a schedule", "outcomes": [{"type": "record_only", "record": "sc_3dp5khskj"}]}');
-INSERT INTO "verdicts" VALUES(23,'default','command:4045843439d54a63',0,'{"reason": "the owner allowed: nudge person Priya without asking", "outcomes": [{"type": "record_only", "record": "pm_5if3yiirw"}]}');
-INSERT INTO "verdicts" VALUES(24,'default','command:bde498bb06584711',1,'{"reason": "the plan''s steps run as concerns", "outcomes": [{"type": "record_only", "record": "ob_uf35uuph6"}, {"type": "create_concern", "item": "it_bjtxwuwnd", "who": "Dana"}], "cards": ["ap_6bbomtt3m"]}');
-INSERT INTO "verdicts" VALUES(25,'default','command:678274d22b6f433f',0,'{"reason": "process and result are reviewed apart", "outcomes": [{"type": "record_only"}]}');
-INSERT INTO "verdicts" VALUES(26,'default','command:c1fe317a50f24ca0',1,'{"reason": "recorded", "outcomes": [{"type": "propose_memory", "record": "ap_fweia4fed"}], "cards": ["ap_fweia4fed"]}');
-INSERT INTO "verdicts" VALUES(28,'default','command:7e8e7a7cf9b64987',0,'{"reason": "the owner had it erased", "outcomes": [{"type": "record_only"}]}');
-INSERT INTO "verdicts" VALUES(29,'default','command:f2af44aeae3443e9',1,'{"reason": "recorded", "outcomes": [{"type": "propose_memory", "record": "ap_ftjx6gjeq"}], "cards": ["ap_ftjx6gjeq"]}');
+INSERT INTO "verdicts" VALUES(22,'default','command:0bf8833dc6714d08',0,'{"reason": "the owner set a schedule", "outcomes": [{"type": "record_only", "record": "sc_7uoik77by"}]}');
+INSERT INTO "verdicts" VALUES(23,'default','command:996be802fa6d464e',0,'{"reason": "the owner allowed: nudge person Priya without asking", "outcomes": [{"type": "record_only", "record": "pm_jqbnuwdvq"}]}');
+INSERT INTO "verdicts" VALUES(24,'default','command:b58857cddb9746ce',1,'{"reason": "the plan''s steps run as concerns", "outcomes": [{"type": "record_only", "record": "ob_yunqnuepw"}, {"type": "create_concern", "item": "it_olkf3noui", "who": "Dana"}], "cards": ["ap_iyqtceod2"]}');
+INSERT INTO "verdicts" VALUES(25,'default','command:2b7f8264f7bf49b1',0,'{"reason": "process and result are reviewed apart", "outcomes": [{"type": "record_only"}]}');
+INSERT INTO "verdicts" VALUES(26,'default','command:a34e9d35e4a547b3',1,'{"reason": "recorded", "outcomes": [{"type": "propose_memory", "record": "ap_37po6c57e"}], "cards": ["ap_37po6c57e"]}');
+INSERT INTO "verdicts" VALUES(28,'default','command:b19f9e6f08a74b16',0,'{"reason": "the owner had it erased", "outcomes": [{"type": "record_only"}]}');
+INSERT INTO "verdicts" VALUES(29,'default','command:4f038e2ebed84905',1,'{"reason": "recorded", "outcomes": [{"type": "propose_memory", "record": "ap_mtqewijb7"}], "cards": ["ap_mtqewijb7"]}');
 CREATE TABLE work_states (
 	id TEXT NOT NULL, 
 	tenant TEXT NOT NULL, 
@@ -947,7 +957,7 @@ CREATE TABLE writes (
                 value BLOB,
                 PRIMARY KEY (thread_id, checkpoint_ns, checkpoint_id, task_id, idx)
             );
-INSERT INTO "writes" VALUES('zhongshu:["default", "command:f2af44aeae3443e9"]','','1f206835-3f9c-6925-8001-14a8621132e1','8edde2f4-68e6-0242-53c4-2ebbad19e5d8','~__pregel_pull, confirm',-3,'__interrupt__','msgpack',X'91C803C50293AF6C616E6767726170682E7479706573A9496E7465727275707483A576616C756582AF616374696F6E5F72657175657374739184A26964AC61705F66746A7836676A6571A46E616D65A66D656D6F7279A46172677381A474657874D929496E766F6963657320676F206F7574206F6E20746865206669727374206F6620746865206D6F6E7468AB6465736372697074696F6ED93852656D656D62657220746869733F20496E766F6963657320676F206F7574206F6E20746865206669727374206F6620746865206D6F6E7468AE7265766965775F636F6E666967739182AB616374696F6E5F6E616D65A66D656D6F7279B1616C6C6F7765645F6465636973696F6E7394A7617070726F7665A465646974A672656A656374A7726573706F6E64A26964D9203564643235316563356439666437643839383861356130343363613366363335AF726573706F6E73655F736368656D6185A5246465667382A84465636973696F6E84AA70726F7065727469657384A47479706583A4656E756D94A7617070726F7665A465646974A672656A656374A7726573706F6E64A57469746C65A454797065A474797065A6737472696E67AD6564697465645F616374696F6E82A5616E794F669281A424726566B4232F24646566732F456469746564416374696F6E81A474797065A46E756C6CA764656661756C74C0A76D65737361676583A5616E794F669281A474797065A6737472696E6781A474797065A46E756C6CA764656661756C74C0A57469746C65A74D657373616765A2696483A5616E794F669281A474797065A6737472696E6781A474797065A46E756C6CA764656661756C74C0A57469746C65A24964A8726571756972656491A474797065A57469746C65A84465636973696F6EA474797065A66F626A656374AC456469746564416374696F6E84AA70726F7065727469657382A46E616D6583A5616E794F669281A474797065A6737472696E6781A474797065A46E756C6CA764656661756C74C0A57469746C65A44E616D65A46172677383B46164646974696F6E616C50726F70657274696573C3A57469746C65A441726773A474797065A66F626A656374A8726571756972656491A461726773A57469746C65AC456469746564416374696F6EA474797065A66F626A656374AA70726F7065727469657381A96465636973696F6E7383A56974656D7381A424726566B0232F24646566732F4465636973696F6EA57469746C65A94465636973696F6E73A474797065A56172726179A8726571756972656491A96465636973696F6E73A57469746C65A6526573756D65A474797065A66F626A656374');
+INSERT INTO "writes" VALUES('zhongshu:["default", "command:4f038e2ebed84905"]','','1f206879-41a3-69f9-8001-5bf8d3263b3f','5854592f-d6f1-2d1d-868d-4a5d550a4088','~__pregel_pull, confirm',-3,'__interrupt__','msgpack',X'91C803C50293AF6C616E6767726170682E7479706573A9496E7465727275707483A576616C756582AF616374696F6E5F72657175657374739184A26964AC61705F6D74716577696A6237A46E616D65A66D656D6F7279A46172677381A474657874D929496E766F6963657320676F206F7574206F6E20746865206669727374206F6620746865206D6F6E7468AB6465736372697074696F6ED93852656D656D62657220746869733F20496E766F6963657320676F206F7574206F6E20746865206669727374206F6620746865206D6F6E7468AE7265766965775F636F6E666967739182AB616374696F6E5F6E616D65A66D656D6F7279B1616C6C6F7765645F6465636973696F6E7394A7617070726F7665A465646974A672656A656374A7726573706F6E64A26964D9203831353432653165353435333465393831653961653331356338643063613936AF726573706F6E73655F736368656D6185A5246465667382A84465636973696F6E84AA70726F7065727469657384A47479706583A4656E756D94A7617070726F7665A465646974A672656A656374A7726573706F6E64A57469746C65A454797065A474797065A6737472696E67AD6564697465645F616374696F6E82A5616E794F669281A424726566B4232F24646566732F456469746564416374696F6E81A474797065A46E756C6CA764656661756C74C0A76D65737361676583A5616E794F669281A474797065A6737472696E6781A474797065A46E756C6CA764656661756C74C0A57469746C65A74D657373616765A2696483A5616E794F669281A474797065A6737472696E6781A474797065A46E756C6CA764656661756C74C0A57469746C65A24964A8726571756972656491A474797065A57469746C65A84465636973696F6EA474797065A66F626A656374AC456469746564416374696F6E84AA70726F7065727469657382A46E616D6583A5616E794F669281A474797065A6737472696E6781A474797065A46E756C6CA764656661756C74C0A57469746C65A44E616D65A46172677383B46164646974696F6E616C50726F70657274696573C3A57469746C65A441726773A474797065A66F626A656374A8726571756972656491A461726773A57469746C65AC456469746564416374696F6EA474797065A66F626A656374AA70726F7065727469657381A96465636973696F6E7383A56974656D7381A424726566B0232F24646566732F4465636973696F6EA57469746C65A94465636973696F6E73A474797065A56172726179A8726571756972656491A96465636973696F6E73A57469746C65A6526573756D65A474797065A66F626A656374');
 CREATE TABLE zhongshu_version (
 	version_num VARCHAR(32) NOT NULL, 
 	CONSTRAINT zhongshu_version_pkc PRIMARY KEY (version_num)

@@ -9,7 +9,8 @@ from zhongshu.perception.local.gist import Gist, rarity
 from zhongshu.perception.local.weights import Weights
 from zhongshu.state.reading import LABEL_OF, Lesson, Scene
 
-_UNRELATED, _SAME = 0.45, 0.8
+# Two unrelated promises for the same day are about 0.6 alike.
+_UNRELATED, _SAME = 0.58, 0.8
 _MOST_WEIGHT = 0.95
 _NEAREST = 5
 # "ok" and "done" mean something new each time, so a lesson needs this much in it to count in full.
