@@ -105,7 +105,10 @@ def play(zs: Zhongshu, rows: list[Row], *, correcting: bool = False) -> dict[str
                 nudged.add(event.item or "")
                 letter = marker.labelled_as.get(event.item or "")
                 tally.update(nudges=1, wrong_nudges=letter not in owed, never_owed=letter is None)
-            elif isinstance(event, Verdict) and not event.is_internal:
+            elif isinstance(event, Verdict) and event.is_internal:
+                asked = (card for card in event.cards if card.kind == "question" and card.version == 1)
+                tally["false_cards"] += sum(marker.labelled_as.get(card.item or "") in owed for card in asked)
+            elif isinstance(event, Verdict):
                 mark = marker.mark(row, event)
                 tally["false_cards"] += _false_cards(mark, event)
                 if row["expect"] == "chat" and not row.get("also") and mark.got in WEIGHTY:

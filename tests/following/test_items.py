@@ -44,7 +44,7 @@ def test_a_risk_is_watched_until_its_time_and_then_looked_into(team):
 
 @pytest.mark.parametrize(("answer", "state"), [("yes", "done"), ("还没", "requested")])
 def test_a_doubtful_close_keeps_the_item_open_and_asks(team, item, answer, state):
-    assert types(team.read_as("done", "Sam", "mostly there", item=item, confidence=0.5)) == [
+    assert types(team.read_as("done", "Sam", "mostly there", item=item, confidence=0.7)) == [
         "advance_concern"
     ]
     (card,) = team.zs.inbox()
@@ -197,3 +197,15 @@ def test_the_assistants_own_words_are_never_read(team):
 )
 def test_a_bare_done_closes_the_item_just_spoken_of(team, item, text, closes):
     assert (types(team.say("Sam", text)) == ["close_concern"]) == closes
+
+
+def test_a_faint_close_is_asked_about_in_place_of_the_first_nudge(team, item):
+    team.zs.allow(person="Sam")
+    team.read_as("done", "Sam", "should be with you", item=item, confidence=0.5)
+    assert team.zs.inbox() == []
+    team.tick("03-20 18:00")
+    (card,) = team.zs.inbox()
+    assert (card.kind, team.sent_of("nudge")) == ("question", [])
+    team.zs.reject(card.id)
+    team.tick("03-23 18:00")
+    assert [a.to for a in team.sent_of("nudge")] == ["Sam"]

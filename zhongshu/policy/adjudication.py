@@ -10,6 +10,8 @@ from zhongshu.state.items import Item
 
 SURE_TO_OPEN = 0.6
 SURE_TO_CLOSE = 0.8
+WORTH_ASKING = 0.6
+"""A close that is less sure than this is asked about only when its item would otherwise be chased."""
 SURE_TO_PROPOSE = 0.5
 WAITED_ON = 0.6
 PRESSING = 0.7

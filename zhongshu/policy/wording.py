@@ -123,6 +123,10 @@ _LINES: dict[str, tuple[str, str]] = {
     ),
     "card_send": ("Send to {to}? {text}", "发给{to}？{text}"),
     "card_tool": ("Run {to} for {sender}? {text}", "为{sender}执行 {to}？{text}"),
+    "card_over": (
+        "Before I chase {who}: is “{goal}” over? The last word was: “{text}”",
+        "催{who}之前先确认：「{goal}」已经结束了吗？最近的消息是：「{text}」",
+    ),
     "card_done": (
         "Is “{goal}” done? {sender} said: “{text}”",
         "「{goal}」完成了吗？{sender}说：「{text}」",

@@ -7,12 +7,14 @@ from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.policy import items, messages, wording
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.hours import working_days_later
-from zhongshu.state.actions import ActionType, Permission
+from zhongshu.policy.text import clip
+from zhongshu.state.actions import ActionType, Approval, Permission
 from zhongshu.state.base import zone_named
 from zhongshu.state.cases import Plan
 from zhongshu.state.facts import Order
 from zhongshu.state.items import Item
 from zhongshu.state.people import WorkState
+from zhongshu.state.reading import ACTS
 from zhongshu.state.records import Link
 
 
@@ -22,6 +24,10 @@ def wake(job: Job, order: Order) -> Plan:
         plan = Plan.of("advance_concern", case.revise(item, next_at=back), f"{item.who} is away")
         return plan + _tell_of_leave(job, item, back)
     after = items.climbed(case, item)
+    if item.next_action in ("nudge", "ask_date") and item.latest_act in ACTS["close"]:
+        return Plan.of(
+            "advance_concern", after, "it may be finished: asking the owner, not chasing"
+        ) + _ask_if_over(job, item)
     match item.next_action:
         case "promote":
             return Plan.of("create_concern", after, "the watch item's time has come with no news")
@@ -44,6 +50,18 @@ def wake(job: Job, order: Order) -> Plan:
     return Plan.of("close_concern", after, "it expired with no further news") + cards.call_off(
         job, item, f"{item.id} expired"
     )
+
+
+def _ask_if_over(job: Job, item: Item) -> Plan:
+    """The last word on it sounded like a close. The ladder still climbs, so silence ends in an escalation."""
+    if job.tx.find(Approval, item=item.id, kind="question", state="waiting"):
+        return Plan()
+    summary = wording.about(item, "card_over", text=clip(item.latest or ""))
+    about = {"doubt": "done" if item.latest_act == "done" else "cancelled"}
+    card = messages.card(
+        job.case, "over", "question", "item.answer", summary, item, item=item.id, payload=about
+    )
+    return Plan([card], [Link.between(card, "caused_by", item)])
 
 
 def _back_from_leave(job: Job, item: Item) -> datetime | None:

@@ -88,9 +88,9 @@ def pin(job: Job, order: Order) -> Plan:
 def answer(job: Job, order: Order) -> Plan:
     """The owner's yes or no to "is it done?", "drop it?" or "move it?"."""
     card, given, plan = cards.settle(job, order)
-    if not cards.says_yes(card, given):
-        return plan
     item, doubt = open_item(job, card.item or ""), card.payload["doubt"]
+    if not cards.says_yes(card, given):
+        return plan + Plan([job.case.revise(item, latest_act="progress")])  # so it is chased again
     moved = Order(verb="item.reschedule", subject=item.id, args=card.payload)
     effect = reschedule(job, moved) if doubt == "date" else close_item(job, item, doubt)
     effect.records = [record for record in effect.records if record.id != card.id]

@@ -3,6 +3,7 @@
 from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job, RulingHandler
 from zhongshu.policy import items, messages, wording
+from zhongshu.policy.adjudication import WORTH_ASKING
 from zhongshu.policy.audience import may_see, narrowest
 from zhongshu.policy.risk import risk_of
 from zhongshu.policy.text import clip, is_addressed
@@ -28,7 +29,8 @@ def _advance(job: Job, ruling: Ruling, binding: Binding, item: Item) -> Plan:
     plan = Plan.of(ruling.type, after)
     if ruling.doubt or (after.next_at, after.who) != (item.next_at, item.who):
         plan += cards.call_off(job, item, f"there is news of {item.id}")
-    if ruling.doubt and item.state != "watching":
+    faint = binding.signal.label == "close" and binding.scores.confidence < WORTH_ASKING
+    if ruling.doubt and not faint and item.state != "watching":
         plan += _ask_owner(job, ruling, after)
     if binding.signal.act == "accept" and after.who != item.who:
         plan += _learn_alias(job, after.who, item.who)
