@@ -29,7 +29,8 @@ def _advance(job: Job, ruling: Ruling, binding: Binding, item: Item) -> Plan:
     plan = Plan.of(ruling.type, after)
     if ruling.doubt or (after.next_at, after.who) != (item.next_at, item.who):
         plan += cards.call_off(job, item, f"there is news of {item.id}")
-    faint = binding.signal.label == "close" and binding.scores.confidence < WORTH_ASKING
+    spoken_close = binding.signal.label == "close" and case.fact.kind == "message"
+    faint = spoken_close and binding.scores.confidence < WORTH_ASKING
     if ruling.doubt and not faint and item.state != "watching":
         plan += _ask_owner(job, ruling, after)
     if binding.signal.act == "accept" and after.who != item.who:

@@ -1,0 +1,34 @@
+"""A guard against regressions, through the whole product, on a quarter of the held-out conversations."""
+
+import json
+import zlib
+
+from typer.testing import CliRunner
+
+from evals.__main__ import HELD_OUT, app
+from evals.scoring import marking
+
+
+def scored(rows, tmp_path):
+    (tmp_path / "mine.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    result = CliRunner().invoke(
+        app, ["score", str(tmp_path / "mine.jsonl"), "--json"], catch_exceptions=False
+    )
+    return json.loads(result.stdout)
+
+
+def test_the_reader_has_not_got_worse(tmp_path):
+    rows = [row for row in marking.load([HELD_OUT]) if zlib.crc32(row["tenant"].encode()) % 4 == 0]
+    report = scored(rows, tmp_path)
+    figures = report["figures"]
+    assert report["messages"] > 400 and report["a_message"]["calls"] == 0
+    assert figures["handled"] >= 0.9 and figures["tracked"] >= 0.92 and figures["due"] >= 0.93
+    assert figures["false_alarms"] <= 0.04 and figures["wrong_closes"] <= 0.12
+
+
+def test_a_wrong_handling_is_counted_and_named(tmp_path):
+    said = {"tenant": "t", "at": "2026-03-16T10:00:00Z", "sender": "Sam", "expect": "chat"}
+    rows = [said | {"text": "good morning"}, said | {"text": "I'll send the signed lease by Friday."}]
+    report = scored(rows, tmp_path)
+    assert report["figures"] == {"duplicates": 0, "false_alarms": 0.5, "handled": 0.5}
+    assert report["confusions"]["chat"] == {"chat": 1, "open": 1}
