@@ -148,3 +148,15 @@ def test_clearing_the_encoder_drops_what_the_reader_kept():
     encoder.clear()
     gc.collect()
     assert not reader._gists
+
+
+@pytest.mark.parametrize(
+    ("text", "who"),
+    [
+        ("张三，麻烦更新一下部署文档", "张三"),
+        ("中枢 明天上午10点提醒张三交周报", "张三"),
+        ("张三，报价单我明天发你", "林岚"),
+    ],
+)
+def test_a_name_that_reads_as_ordinary_words_is_found_by_its_place(text, who):
+    assert only(read("林岚", text)).who == who

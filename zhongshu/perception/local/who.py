@@ -14,6 +14,11 @@ OWING_ACTS: tuple[Act, ...] = (*ACTS["open"], "handover")
 
 _AT_NAME = re.compile(r"(?<![A-Za-z0-9])@([A-Za-z](?:[\w.-]*\w)?|[\u4e00-\u9fff]{2,4}(?![\u4e00-\u9fff]))")
 _NAME = re.compile(r"[^\W\d_](?:[\w .'’-]*\w)?")
+# Common family names, less those that start common words in these places (周五, 马上, 高度).
+_FULL_NAME = "([王李张張刘劉陈陳杨楊赵趙吴吳徐孙孫朱胡郭郑梁宋唐韩冯邓曹彭蒋蔡魏吕潘袁][\u4e00-\u9fff])"
+_AFTER_A_VERB = re.compile(f"(?:请|請|让|讓|麻烦|麻煩|提醒|催|跟进|跟進)(?:一?下)?{_FULL_NAME}")
+_OPENS_WITH_A_NAME = re.compile(f"{_FULL_NAME}(?=[,，:： 你]|[今明后下本这]?[天周])")
+_SPEAKER_ACTS = re.compile("(?<![给給发發交诉訴])我|[给給发發]你|您|的")
 _FAINT = 0.05
 # Chinese has no spaces, so the tags often spill onto the particle before a name or the word after it.
 _NOT_FIRST = frozenset("哈啊吧呢呀哦了的给給让讓请請叫找由跟和烦煩苦下")
@@ -23,7 +28,17 @@ _NOT_LAST = frozenset("先你妳您把去再这這那帮幫请請也就负負跟
 def who_owes(scene: Scene, gist: Gist, act: Act, weights: Weights) -> str:
     names, features = options(scene, gist, act)
     scores = dense(weights, "who.score", relu(dense(weights, "who.hidden", features)))
-    return names[int(scores.mean(axis=0).argmax())]
+    best = names[int(scores.mean(axis=0).argmax())]
+    called = None if act == "risk" or mention(best, gist.text) else _told_in_chinese(gist.text, act)
+    return next((name for name in names if same_person(name, called)), called) if called else best
+
+
+def _told_in_chinese(text: str, act: Act) -> str | None:
+    """The tags miss a name that reads as ordinary words, as 张三 does. Its place in the sentence tells."""
+    if act != "promise" and (found := _AFTER_A_VERB.search(text)):
+        return found[1]
+    found = _OPENS_WITH_A_NAME.match(text)
+    return found[1] if found and (act == "ask" or not _SPEAKER_ACTS.search(text)) else None
 
 
 def whom_named(scene: Scene, gist: Gist) -> str | None:
