@@ -1,5 +1,7 @@
 """What every kind of card shares: one answer wins, and a stale one is refused."""
 
+from dataclasses import replace
+
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.policy.text import yes_or_no
 from zhongshu.state.actions import Action, Answer, Approval
@@ -31,6 +33,11 @@ def settle(job: Job, order: Order) -> tuple[Approval, Answer, Plan]:
         answer,
         Plan([job.case.revise(card, state=state)], reasons=[f"{job.case.fact.sender} {state} {card.id}"]),
     )
+
+
+def sparing(card: Approval, effect: Plan) -> Plan:
+    """An answer's effect on an item withdraws that item's cards, but must not withdraw the one answered."""
+    return replace(effect, records=[record for record in effect.records if record.id != card.id])
 
 
 def says_yes(card: Approval, given: Answer) -> bool:

@@ -83,9 +83,7 @@ def answer_review(job: Job, order: Order) -> Plan:
     """A review carries out nothing. Whoever asked hears what the owner said."""
     card, given, plan = cards.settle(job, order)
     if card.item and given.text:
-        effect = settle_stuck(job, card.item, given.text)
-        effect.records = [record for record in effect.records if record.id != card.id]
-        return plan + effect
+        return plan + cards.sparing(card, settle_stuck(job, card.item, given.text))
     asker = card.payload.get("asker")
     if asker is None or job.case.tenant.is_owner(asker):
         return plan

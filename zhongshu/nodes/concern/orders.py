@@ -93,8 +93,7 @@ def answer(job: Job, order: Order) -> Plan:
         return plan + Plan([job.case.revise(item, latest_act="progress")])  # so it is chased again
     moved = Order(verb="item.reschedule", subject=item.id, args=card.payload)
     effect = reschedule(job, moved) if doubt == "date" else close_item(job, item, doubt)
-    effect.records = [record for record in effect.records if record.id != card.id]
-    return plan + effect
+    return plan + cards.sparing(card, effect)
 
 
 ORDERS: dict[str, OrderHandler] = {
