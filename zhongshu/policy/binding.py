@@ -1,5 +1,6 @@
 """Who and what a signal means. The reader proposes; these rules check and merge."""
 
+import re
 from collections.abc import Iterable
 
 from zhongshu.policy import events
@@ -7,6 +8,8 @@ from zhongshu.policy.text import folded, without_vocative
 from zhongshu.state.cases import Binding, Case
 from zhongshu.state.items import Item
 from zhongshu.state.signals import Signal
+
+_REMIND_ME = re.compile(r"\b(?:remind|ping|nudge|wake) me\b|(?:提醒|叫)(?:一?下)?我(?![们們的])", re.I)
 
 
 def bind(case: Case, signals: Iterable[Signal]) -> list[Binding]:
@@ -24,6 +27,8 @@ def _bindings_of(case: Case, signal: Signal) -> list[Binding]:
     who = resolve(case, signal.who or case.fact.sender)
     if case.fact.kind != "message":
         return events.bind(case, signal, who)
+    if signal.act == "remind" and _REMIND_ME.search(signal.text):
+        who = case.fact.sender  # "Remind me to call Ana" is not for Ana, whoever a reader picked.
     if signal.act == "block":
         # "Waiting on !320" names what is in the way, and its merge does not keep the promise.
         signal = signal.model_copy(update={"refs": ()})
