@@ -1,12 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import islice
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from tests.search.helpers import store, texts
-from zhongshu.memory_store.search import postings, shelves
+from zhongshu.memory_store.search import postings, shelves, vectors
 from zhongshu.nodes import indexing
 from zhongshu.state.cases import Plan
 
@@ -104,6 +105,7 @@ def test_tenants_share_nothing_and_memory_is_bounded(team, monkeypatch):
 
 def test_threads_recall_while_the_index_grows(team, monkeypatch):
     monkeypatch.setattr(postings, "_SMALL", 8)
+    monkeypatch.setattr(vectors, "_BLOCK", 5)
 
     def add_and_find(number):
         (entry,) = store(team, "Spare key", title=f"key {number}")
@@ -111,3 +113,13 @@ def test_threads_recall_while_the_index_grows(team, monkeypatch):
 
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(add_and_find, range(24)))
+
+
+def test_vectors_keep_their_slots_across_blocks(team, monkeypatch):
+    monkeypatch.setattr(vectors, "_BLOCK", 2)
+    words = iter(["walrus", "invoice", "thunder", "violin", "noodles", "glacier", "passport", "tractor"])
+    made = []
+    for size in (1, 1, 3, 2, 1):
+        made += store(team, *islice(words, size))
+        for entry in made:
+            assert nearest(team, "entry", entry.conclusion)[0][:2] == (entry.id, pytest.approx(1, abs=0.01))

@@ -1,4 +1,7 @@
 import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
 
@@ -7,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.search.helpers import store, texts
+from zhongshu.memory_store.search import entries
 from zhongshu.state.errors import InputError
 
 KNOWN = [
@@ -108,6 +112,8 @@ def test_recall_answers_while_another_program_writes(known, tmp_path):
     with closing(sqlite3.connect(tmp_path / "z.db", isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         assert texts(known.recall("冒烟")) == [KNOWN[1]]
+        assert {entry.use_count for entry in known.entries()} == {0}
+    assert [entry.use_count for entry in known.recall("冒烟")] == [1]
     with known.env.store.read("default") as tx:
         assert tx.conn.exec_driver_sql("PRAGMA synchronous").scalar() == 2
 
@@ -127,3 +133,38 @@ def test_what_is_hidden_or_retired_starves_nothing(team):
 def test_bad_input_is_named(team, given, named):
     with pytest.raises(InputError, match=named):
         team.zs.recall(**{"query": "x"} | given)
+
+
+def test_another_process_sees_uses_and_changes_and_is_seen(make_team):
+    first, second = make_team(), make_team()
+    entry = first.zs.remember("The staging host is kestrel")
+
+    def recalled_by(one):
+        (found,) = one.zs.recall("staging host")
+        assert one.zs.entry(entry.id) == found
+        return found.use_count
+
+    assert [*map(recalled_by, (first, first, second, first, second, second))] == [1, 2, 3, 4, 5, 6]
+    second.zs.edit_entry(entry.id, "The staging host is osprey")
+    assert texts(first.zs.recall("staging host")) == ["The staging host is osprey"]
+    second.zs.archive_entry(entry.id)
+    assert first.zs.recall("staging host") == []
+
+
+@pytest.mark.parametrize("held", [{}, {"READ_AHEAD": 0, "MOST_BYTES": 0}], ids=["in memory", "too many"])
+def test_no_use_is_lost_or_counted_twice_among_threads(team, monkeypatch, held):
+    for name, value in held.items():
+        monkeypatch.setattr(entries, name, value)
+    (entry,) = store(team, "The staging host is kestrel")
+    with ThreadPoolExecutor(4) as pool:
+        counts = [found.use_count for (found,) in pool.map(team.zs.recall, ["staging host"] * 60)]
+    assert sorted(counts) == list(range(1, 61))
+    assert team.zs.entry(entry.id).use_count == 60
+
+
+@pytest.mark.sqlite
+def test_a_program_that_never_closes_still_counts_its_uses(team, tmp_path):
+    entry = team.zs.remember("The staging host is kestrel")
+    program = f"import zhongshu; zhongshu.Zhongshu({str(tmp_path / 'z.db')!r}).recall('staging host')"
+    subprocess.run([sys.executable, "-c", program], check=True)
+    assert team.zs.entry(entry.id).use_count == 1

@@ -14,6 +14,7 @@ import sqlalchemy as sa
 from pydantic_core import to_jsonable_python
 
 from zhongshu.memory_store import migrations
+from zhongshu.memory_store.deferred import Deferred
 from zhongshu.memory_store.records import Tx
 from zhongshu.state.errors import InputError, StaleWriteError, StorageError
 
@@ -45,7 +46,6 @@ class Backend(ABC):
             max_overflow=-1,
             hide_parameters=True,
             json_serializer=dump_json,
-            execution_options={"backend": type(self)},
             **pool,
         )
 
@@ -63,7 +63,7 @@ class Backend(ABC):
     @staticmethod
     @abstractmethod
     def expendable_write(conn: sa.Connection) -> AbstractContextManager[None]:
-        """For one statement on a reading connection. It waits for no disk, and never makes the read fail."""
+        """A transaction that waits for no disk, and only briefly for a lock."""
 
     @abstractmethod
     def checkpointer(self, stack: ExitStack) -> "BaseCheckpointSaver[str]":
@@ -91,6 +91,8 @@ class Backend(ABC):
 class Store:
     def __init__(self, location: str | Path) -> None:
         self.backend = _backend_for(str(location))
+        self.deferred = Deferred()
+        """A tenant's are written before its next read or write in this process."""
         self._turns: dict[str, threading.RLock] = defaultdict(threading.RLock)
         self._in_turn: set[str] = set()
         with self.read("") as tx:
@@ -100,16 +102,24 @@ class Store:
                 migrations.upgrade(tx.conn)
 
     @contextmanager
-    def read(self, tenant: str) -> Iterator[Tx]:
+    def read(self, tenant: str, *, settled: bool = True) -> Iterator[Tx]:
+        if settled:
+            self.deferred.run(tenant)
         with self.explained(), self.backend.engine.connect() as conn:
             yield Tx(conn, tenant)
 
     @contextmanager
     def write(self, tenant: str) -> Iterator[Tx]:
         """What it reads of the tenant stays true until it ends. Rolls back unless the block ends normally."""
+        self.deferred.run(tenant)
         with self.explained(), self.backend.writing(tenant) as conn:
             yield Tx(conn, tenant)
             conn.commit()
+
+    @contextmanager
+    def expendable_write(self, tenant: str) -> Iterator[Tx]:
+        with self.read(tenant, settled=False) as tx, self.backend.expendable_write(tx.conn):
+            yield tx
 
     @contextmanager
     def turn(self, tenant: str) -> Iterator[None]:
@@ -123,6 +133,7 @@ class Store:
             yield
 
     def close(self) -> None:
+        self.deferred.finish()
         self.backend.engine.dispose()
 
     @contextmanager
@@ -133,11 +144,6 @@ class Store:
             raise StaleWriteError(str(error.orig).partition("\n")[0]) from error
         except (sa.exc.DBAPIError, self.backend.errors) as error:
             raise self.backend.explain(getattr(error, "orig", error)) from error
-
-
-def expendable_write(tx: Tx) -> AbstractContextManager[None]:
-    backend: type[Backend] = tx.conn.get_execution_options()["backend"]
-    return backend.expendable_write(tx.conn)
 
 
 def _backend_for(location: str) -> Backend:

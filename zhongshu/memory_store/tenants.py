@@ -4,18 +4,24 @@ from datetime import date
 
 import sqlalchemy as sa
 
+from zhongshu.memory_store.packing import Packed, values_in
 from zhongshu.memory_store.records import Tx, where
 from zhongshu.memory_store.tables.core import tenants, usage
+from zhongshu.policy.caches import erasable
 from zhongshu.state.tenants import Tenant
 
 _THIS = tenants.c.name == sa.bindparam("_tenant")
-_LOAD = sa.select(tenants).where(_THIS)
+_LOAD = sa.select(Packed(*tenants.c)).where(_THIS)
 _SPEND = usage.update().where(where(usage, "day")).values(tokens=usage.c.tokens + sa.bindparam("_tokens"))
 
 
 def load(tx: Tx) -> Tenant | None:
-    row = tx.run(_LOAD).first()
-    return Tenant.model_validate(row._asdict()) if row else None
+    return next((_tenant(packed) for (packed,) in tx.plain(_LOAD)), None)
+
+
+@erasable(256)
+def _tenant(packed: str) -> Tenant:
+    return Tenant.model_validate(dict(zip(tenants.c.keys(), values_in(packed), strict=True)))
 
 
 def save(tx: Tx, tenant: Tenant) -> None:

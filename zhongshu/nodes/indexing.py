@@ -13,6 +13,7 @@ from zhongshu.policy import documents, terms
 from zhongshu.policy.documents import FACT, Document
 from zhongshu.state.cases import Case, Plan
 from zhongshu.state.facts import StoredFact
+from zhongshu.state.memory import Entry
 from zhongshu.state.records import Record
 
 if TYPE_CHECKING:
@@ -60,7 +61,9 @@ def nearest(env: Env, tx: Tx, kind: str, text: str, limit: int) -> list[Match]:
 
 def erase(tx: Tx, ids: Iterable[str]) -> None:
     """Take Facts and records out of the index. Ids that are not in it are passed over."""
-    if rows.remove(tx, list(ids)):
+    if gone := list(ids):
+        rows.remove(tx, gone)
+        rows.skip(tx, Entry.KIND)  # an erasure also rewrites the entries that mention them
         shelves.drop(tx)
 
 

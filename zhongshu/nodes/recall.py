@@ -1,8 +1,9 @@
 """Finding confirmed entries and past Facts for a viewer. numpy loads with the first search."""
 
 from zhongshu.memory_store import facts
+from zhongshu.memory_store.packing import Values
 from zhongshu.memory_store.records import Tx
-from zhongshu.memory_store.search import entries as stored
+from zhongshu.memory_store.search.entries import candidates, entry_in
 from zhongshu.nodes import indexing
 from zhongshu.nodes.env import Env
 from zhongshu.policy import documents, ranking
@@ -38,23 +39,24 @@ def entries(
     if not (folded(query) or tag):
         return []
     tenant = tenant or env.tenant_in(tx)
+    wanted = limit + (RUNNERS_UP if order == "default" and folded(query) else SORTED)
+    states, now = ("active", "dormant") if dormant_too else ("active",), env.now_in(tenant)
     with indexing.opened(env, tx, Entry.KIND, query) as opened:
         if not opened:
             return []
         shelf, vector = opened
-        among = retrieval.visible(shelf, tenant, viewers)
-        scores, relevant = retrieval.entries(shelf, vector, among, query, tag)
-    wanted = limit + (RUNNERS_UP if order == "default" and folded(query) else SORTED)
-    states = ("active", "dormant") if dormant_too else ("active",)
-    found: list[ranking.Candidate] = []
-    for page in retrieval.pages(shelf, scores, relevant, wanted):
-        found += stored.candidates(tx, page, states)
-        if len(found) >= wanted - RUNNERS_UP // 2:  # a few retired ones are not worth another read
-            break
-    now = env.now_in(tenant)
-    if not (ids := [entry.id for entry in ranking.ranked(found, order, now)[:limit]]):
-        return []
-    best = stored.use(tx, ids, now) if count_use else stored.load(tx, ids)
+        held, among = shelf.entries(env.store, tx), retrieval.visible(shelf, tenant, viewers)
+        rows: dict[str, Values] = {}
+        found: list[ranking.Candidate] = []
+        for page in retrieval.pages(shelf, *retrieval.entries(shelf, vector, among, query, tag), wanted):
+            rows |= (read := held.read(tx, page))
+            found += candidates(read, page, states)
+            if len(found) >= wanted - RUNNERS_UP // 2:  # a few retired ones are not worth another page
+                break
+        rows = {entry.id: rows[entry.id] for entry in ranking.ranked(found, order, now)[:limit]}
+        if count_use and rows:
+            held.use(rows, now)
+    best = map(entry_in, rows.values())
     return [entry for entry in best if may_see(tenant, viewers, entry.audience)]
 
 

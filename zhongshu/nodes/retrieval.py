@@ -27,7 +27,7 @@ def entries(shelf: Shelf, vector: Vector, among: Mask, query: str, tag: str | No
     if not folded(query):
         return np.ones(len(among), np.float32), among
     scores = relevance.fuse(shelf.cosines(vector), shelf.evidence(terms.weighted(terms.of(query))))
-    scores[shelf.having(documents.named(query))] = relevance.NAMED
+    scores[shelf.slots_with(documents.named(query))] = relevance.NAMED
     return scores, among & (scores >= relevance.RELEVANT)
 
 
@@ -63,10 +63,7 @@ def _without(names: list[str], query: str) -> str:
 
 
 def visible(shelf: Shelf, tenant: Tenant, viewers: Audience) -> Mask:
-    private = shelf.having(documents.PRIVATE)
-    if viewers is not None and private.any():
-        private &= ~np.all([shelf.having(*documents.shown_to(tenant, viewer)) for viewer in viewers], axis=0)
-    return shelf.current & ~private
+    return shelf.seen_by(None if viewers is None else [documents.shown_to(tenant, name) for name in viewers])
 
 
 def pages(shelf: Shelf, scores: Scores, among: Mask, size: int) -> Iterator[dict[str, float]]:

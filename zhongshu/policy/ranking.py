@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from zhongshu.state.errors import InputError
@@ -10,10 +10,11 @@ from zhongshu.state.memory import EntryType, Trust
 
 TRUST: dict[Trust, float] = {"confirmed": 1.0, "reference": 0.8, "unverified": 0.65}
 TYPE: dict[EntryType, float] = {"rule": 1.0, "procedure": 0.99, "insight": 0.98, "fact": 0.97}
-HALF_LIFE = timedelta(days=90)
+HALF_LIFE = timedelta(days=90).total_seconds()
 DECAY, USE = 0.15, 0.08
 """The most that age and lack of use can cost. They settle close calls, and bury no clear answer."""
 WELL_USED = 20
+_UNUSED = [1 - math.log1p(uses) / math.log1p(WELL_USED) for uses in range(WELL_USED + 1)]
 
 
 class Candidate(NamedTuple):
@@ -29,8 +30,8 @@ class Candidate(NamedTuple):
 
 def score(entry: Candidate, now: datetime) -> float:
     idle = now - max(entry.stated_at, entry.last_used or entry.stated_at)
-    faded = 1 - math.pow(0.5, max(idle / HALF_LIFE, 0))
-    unused = 1 - min(math.log1p(entry.use_count) / math.log1p(WELL_USED), 1)
+    faded = 1 - math.pow(0.5, max(idle.total_seconds() / HALF_LIFE, 0))
+    unused = _UNUSED[min(entry.use_count, WELL_USED)]
     return entry.relevance * TRUST[entry.trust] * TYPE[entry.type] * (1 - DECAY * faded) * (1 - USE * unused)
 
 
@@ -49,4 +50,5 @@ def check_order(order: str) -> None:
 
 
 def ranked(found: Iterable[Candidate], order: str, now: datetime) -> list[Candidate]:
-    return sorted(found, key=lambda entry: (ORDERS[order](entry), score(entry, now)), reverse=True)
+    first, now = ORDERS[order], now.astimezone(UTC)  # times in one zone subtract faster
+    return sorted(found, key=lambda entry: (first(entry), score(entry, now)), reverse=True)

@@ -51,15 +51,18 @@ def rarity(holding: int, total: int) -> float:
 
 
 def saturated(counts: Scores, relative_lengths: Scores) -> Scores:
-    return (counts * (_K1 + 1) / (counts + _K1 * (1 - _B + _B * relative_lengths))).astype(np.float32)
+    damping = relative_lengths * (_K1 * _B) + _K1 * (1 - _B)
+    return (counts * (_K1 + 1) / (counts + damping)).astype(np.float32, copy=False)
 
 
 def weigh(weights: Iterable[float], hits: Hits, relative_lengths: Scores) -> Evidence:
     """BM25+, scaled to the query. Its floor lets one rare word find a long text."""
     rarities = (rarity(size, len(relative_lengths)) for size in hits.sizes)
     says = np.array([weight * rare for weight, rare in zip(weights, rarities, strict=True)], np.float32)
-    strengths = (1 + saturated(hits.counts, relative_lengths[hits.slots])) / 2
-    return Evidence(hits, says / says.sum(), strengths.astype(np.float32, copy=False))
+    strengths = saturated(hits.counts, relative_lengths.take(hits.slots))
+    strengths += 1
+    strengths /= 2
+    return Evidence(hits, says / says.sum(), strengths)
 
 
 def fuse(cosines: Scores, evidence: Evidence) -> Scores:

@@ -16,8 +16,6 @@ from zhongshu.state.errors import StorageError
 if TYPE_CHECKING:
     from langgraph.checkpoint.sqlite import SqliteSaver
 
-_UNWRITABLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL)
-
 
 class Sqlite(database.Backend):
     errors = sqlite3.Error
@@ -73,15 +71,11 @@ class Sqlite(database.Backend):
     def expendable_write(conn: sa.Connection) -> Iterator[None]:
         """A power cut may lose it, but in WAL mode cannot damage the database."""
         driver = cast(sqlite3.Connection, conn.connection.driver_connection)
-        if driver.in_transaction:  # it already holds the lock, and will commit with the rest
-            yield
-            return
         driver.executescript(f"PRAGMA synchronous=NORMAL; PRAGMA busy_timeout={database.EXPENDABLE_WAIT_MS}")
         try:
-            yield
-        except sa.exc.OperationalError as error:
-            if cast(sqlite3.Error, error.orig).sqlite_errorcode & 0xFF not in _UNWRITABLE:
-                raise
+            with driver:
+                driver.execute("BEGIN IMMEDIATE")
+                yield
         finally:
             usual = round(database.LOCK_WAIT * 1000)
             driver.executescript(f"PRAGMA synchronous=FULL; PRAGMA busy_timeout={usual}")

@@ -1,53 +1,114 @@
-"""What recall reads from the entries themselves, and the one thing that it writes."""
+"""The rows of the entries on a shelf, held in memory for recall to rank and return."""
 
-from collections.abc import Mapping, Sequence
-from datetime import datetime
-from typing import Any
+import threading
+from collections.abc import Collection, Mapping, Sequence
+from datetime import UTC, datetime
+from operator import itemgetter
 
 import sqlalchemy as sa
+from pydantic_core import to_json
 
-from zhongshu.memory_store.database import expendable_write
-from zhongshu.memory_store.records import Tx, record_from, where
+from zhongshu.memory_store.database import Store
+from zhongshu.memory_store.links import batches, tuples
+from zhongshu.memory_store.packing import Packed, Values, moment_in, record_in, values_in
+from zhongshu.memory_store.records import Tx, where
+from zhongshu.memory_store.search import uses
 from zhongshu.memory_store.tables.memory import entries
 from zhongshu.policy.ranking import Candidate
+from zhongshu.state.errors import StorageError
 from zhongshu.state.memory import Entry
 
-_NAMED = where(entries) & entries.c.id.in_(sa.bindparam("_ids", expanding=True))
-_STANDING = sa.select(
-    entries.c.id,
-    entries.c.state,
-    entries.c.trust,
-    entries.c.type,
-    sa.func.coalesce(entries.c.confirmed_at, entries.c.created_at),
-    entries.c.last_used,
-    entries.c.use_count,
-).where(_NAMED)
-_WHOLE = sa.select(entries).where(_NAMED)
-_USE = (
-    entries.update()
-    .where(_NAMED)
-    .values(last_used=sa.bindparam("_now"), use_count=entries.c.use_count + 1)
-    .returning(entries)
-)
+READ_AHEAD = 20_000
+"""A shelf of up to this many has all its rows read at once. A larger one's are read as they are needed."""
+MOST_BYTES = 16 * 2**20
+_BYTES_A_ROW = 200
+
+_ALL = sa.select(entries.c.id, Packed(*entries.c)).where(where(entries))
+_NAMED = _ALL.where(entries.c.id.in_(sa.bindparam("_ids", expanding=True)))
+_PLACE = {name: place for place, name in enumerate(entries.c.keys())}
+_LAST_USED, _USE_COUNT = _PLACE["last_used"], _PLACE["use_count"]
+_RANKED_BY = ("state", "trust", "type", "confirmed_at", "created_at", "last_used", "use_count")
+_STANDING = itemgetter(*(_PLACE[name] for name in _RANKED_BY))
 
 
-def candidates(tx: Tx, relevance: Mapping[str, float], states: Sequence[str]) -> list[Candidate]:
-    """Only what ranking needs. The state is tested here, or SQLite would walk the index on it."""
-    found: Sequence[Any] = tx.run(_STANDING, ids=list(relevance)).all()
-    return [Candidate(key, relevance[key], *rest) for key, state, *rest in found if state in states]
+class HeldEntries:
+    """Exact, because a new version takes a new slot, and a change in place skips a number on the shelf."""
+
+    def __init__(self, store: Store, tx: Tx, slots: Sequence[str], last: int) -> None:
+        self._store, self._tenant = store, tx.tenant
+        self._slots, self._skipped = len(slots), last - len(slots)
+        self._rows: dict[str, str] = {}
+        self._unwritten: dict[str, uses.Uses] = {}
+        self._lock = threading.RLock()
+        self.nbytes = 0
+        if len(slots) <= READ_AHEAD:
+            with tx.run(_ALL) as result:
+                for page in result.partitions(1000):
+                    if self.nbytes < MOST_BYTES / 2:
+                        self._hold(page)
+
+    def follow(self, slots: Sequence[str], last: int) -> None:
+        """Let go of what has changed since the shelf was last seen."""
+        with self._lock:
+            if last - len(slots) > self._skipped or self.nbytes > MOST_BYTES:
+                self._clear()
+            for key in slots[self._slots :]:
+                self._rows.pop(key, None)
+            self._slots, self._skipped = len(slots), max(last - len(slots), self._skipped)
+
+    def read(self, tx: Tx, ids: Collection[str]) -> dict[str, Values]:
+        with self._lock:
+            if missing := [key for key in ids if key not in self._rows]:
+                if not self._unwritten.keys().isdisjoint(missing):
+                    self._write()
+                for batch in batches([key for key in ids if key not in self._rows]):
+                    self._hold(tuples(tx, _NAMED, batch))
+            return {key: values_in(self._rows[key]) for key in ids if key in self._rows}
+
+    def use(self, found: Mapping[str, Values], now: datetime) -> None:
+        """Count one use of each, here and in those values. The database follows in a moment."""
+        stamp = now.astimezone(UTC).replace(tzinfo=None).isoformat()
+        with self._lock:
+            for key, values in found.items():
+                values[_LAST_USED], values[_USE_COUNT] = stamp, values[_USE_COUNT] + 1
+                if key in self._rows:
+                    self._rows[key] = to_json(values).decode()
+                earlier = self._unwritten.get(key)
+                self._unwritten[key] = uses.Uses(earlier.times + 1 if earlier else 1, now)
+        self._store.deferred.add(self._tenant, self._write)
+
+    def _write(self) -> None:
+        with self._lock:
+            counted, self._unwritten = self._unwritten, {}
+            if not counted:
+                return
+            try:
+                with self._store.expendable_write(self._tenant) as tx:
+                    uses.add(tx, counted)
+                self._skipped += 1
+            except StorageError:  # a count is not worth failing a read for
+                self._clear()
+
+    def _hold(self, found: Sequence[Sequence[str]]) -> None:
+        for key, row in found:
+            self._rows[key] = row
+            self.nbytes += _BYTES_A_ROW + row.__sizeof__()
+
+    def _clear(self) -> None:
+        self._rows, self.nbytes = {}, 0
 
 
-def load(tx: Tx, ids: Sequence[str]) -> list[Entry]:
-    return _in_order(ids, tx.run(_WHOLE, ids=ids).all())
+def candidates(
+    found: Mapping[str, Values], relevance: Mapping[str, float], states: Collection[str]
+) -> list[Candidate]:
+    ranked = []
+    for key, values in found.items():
+        state, trust, kind, confirmed, created, used, times = _STANDING(values)
+        if state in states:
+            stated, used = moment_in(confirmed or created), used and moment_in(used)
+            ranked.append(Candidate(key, relevance[key], trust, kind, stated, used, times))
+    return ranked
 
 
-def use(tx: Tx, ids: Sequence[str], now: datetime) -> list[Entry]:
-    """Load them with one more use counted, or as they are if the database cannot be written just now."""
-    with expendable_write(tx):
-        return _in_order(ids, tx.run(_USE, ids=ids, now=now).all())
-    return load(tx, ids)
-
-
-def _in_order(ids: Sequence[str], rows: Sequence[sa.Row[Any]]) -> list[Entry]:
-    found = {row.id: record_from(Entry, row) for row in rows}
-    return [found[key] for key in ids if key in found]
+def entry_in(values: Values) -> Entry:
+    return record_in(Entry, values)

@@ -13,6 +13,7 @@ from zhongshu.policy.documents import Document
 from zhongshu.policy.terms import number
 
 _PAGE = 5000
+_HEAD = sa.select(heads.c.edition, heads.c.last).where(where(heads, "kind"))
 _ADVANCE = heads.update().where(where(heads, "kind")).values(last=heads.c.last + 1).returning(heads.c.last)
 _AFTER = (
     sa.select(documents)
@@ -41,8 +42,7 @@ class Vector(NamedTuple):
 
 
 def head(tx: Tx, kind: str) -> Head | None:
-    row = tx.rows(heads, kind=kind).first()
-    return Head(row.edition, row.last) if row else None
+    return next(map(Head._make, tx.plain(_HEAD, kind=kind)), None)
 
 
 def lasts(tx: Tx) -> dict[str, int]:
@@ -71,6 +71,11 @@ def put(tx: Tx, document: Document, vector: Vector) -> None:
     )
 
 
+def skip(tx: Tx, kind: str) -> None:
+    """A number that no row takes tells every process that records of this kind have changed in place."""
+    tx.run(_ADVANCE, kind=kind).all()
+
+
 def after(tx: Tx, kind: str, seq: int) -> Iterator[Sequence[sa.Row[Any]]]:
     while page := tx.run(_AFTER, kind=kind, seq=seq).all():
         yield page
@@ -83,13 +88,11 @@ def set_vectors(tx: Tx, kind: str, vectors: Iterable[tuple[int, Vector]]) -> Non
     _reissue(tx, kind)
 
 
-def remove(tx: Tx, ids: Sequence[str]) -> bool:
-    """Whether any of them was indexed."""
+def remove(tx: Tx, ids: Sequence[str]) -> None:
     pages = (ids[start : start + _PAGE] for start in range(0, len(ids), _PAGE))
     kinds = {kind for page in pages for kind in tx.run(_NAMED, ids=page).scalars()}
     for kind in kinds:
         _reissue(tx, kind)
-    return bool(kinds)
 
 
 def remove_up_to(tx: Tx, kind: str, seq: int) -> None:

@@ -4,15 +4,21 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import simsimd
 import sqlalchemy as sa
 
+from zhongshu.memory_store.database import Store
+from zhongshu.memory_store.records import Tx
+from zhongshu.memory_store.search.entries import HeldEntries
 from zhongshu.memory_store.search.postings import Postings
 from zhongshu.memory_store.search.rows import Vector
+from zhongshu.memory_store.search.vectors import Vectors
 from zhongshu.policy import relevance
-from zhongshu.policy.relevance import Evidence, Mask, Scores
+from zhongshu.policy.documents import PRIVATE
+from zhongshu.policy.relevance import Evidence, Mask, Scores, Slots
 from zhongshu.policy.terms import number
 
+Readers = list[list[int]] | None
+"""The facets of each one who is looking. None is the whole tenant."""
 _BYTES_A_SLOT = 200
 """Its id and its place in the small arrays."""
 
@@ -27,14 +33,17 @@ class Shelf:
         """False where a later slot holds the same id."""
         self.times = np.empty(0, np.float64)
         self.threads = np.empty(0, np.uint32)
-        self.lengths = self._relative_lengths = self._scales = np.empty(0, np.float32)
+        self.lengths = self._relative_lengths = np.empty(0, np.float32)
         self._slots: dict[str, int] = {}
-        self._vectors = np.empty((0, len(like.data)), np.int8)
+        self._vectors = Vectors(len(like.data))
         self._postings = Postings()
+        self._entries: HeldEntries | None = None
+        self._seen_by: tuple[Readers, Mask] | None = None
 
     @property
     def nbytes(self) -> int:
-        return self._vectors.nbytes + self._postings.nbytes + _BYTES_A_SLOT * (len(self.ids) + 20)
+        held = self._vectors.nbytes + self._postings.nbytes + (self._entries.nbytes if self._entries else 0)
+        return held + _BYTES_A_SLOT * (len(self.ids) + 20)
 
     @property
     def is_littered(self) -> bool:
@@ -42,7 +51,7 @@ class Shelf:
         return len(self.ids) > 1.25 * len(self._slots) + 16
 
     def extend(self, rows: Sequence[sa.Row[Any]]) -> None:
-        first, blank = len(self.ids), bytes(self._vectors.shape[1])
+        first, blank = len(self.ids), bytes(self._vectors.width)
         column = dict(zip(rows[0]._fields, zip(*rows, strict=True), strict=True))
         self.current = np.append(self.current, np.ones(len(rows), np.bool_))
         for slot, (key, seq, model) in enumerate(
@@ -55,21 +64,18 @@ class Shelf:
             if model != self.model:
                 self.stale[key] = seq
         made = zip(column["model"], column["vector"], strict=True)
-        self._add_vectors(first, b"".join(data if model == self.model else blank for model, data in made))
+        self._vectors.add(b"".join(data if model == self.model else blank for model, data in made))
         self._postings.add(first, column["terms"])
         self.times = np.append(self.times, column["at"])
         self.threads = np.append(self.threads, np.array(column["thread"], np.uint32))
         self.lengths = np.append(self.lengths, np.array(column["length"], np.float32))
         self._relative_lengths = self.lengths / max(float(self.lengths.mean()), 1)
         self.ids += column["id"]
-        self.last = rows[-1].seq
+        self.last, self._seen_by = rows[-1].seq, None
 
     def cosines(self, vector: Vector) -> Scores:
         """Against every slot: the search is exact."""
-        query, found = np.frombuffer(vector.data, np.int8)[None], np.empty((1, len(self.ids)), np.float32)
-        simsimd.cdist(query, self._vectors[: len(self.ids)], metric="dot", out=found)
-        cosines: Scores = found[0] * self._scales * _scales(query)
-        return cosines
+        return self._vectors.cosines(vector.data)
 
     def evidence(self, weights: Mapping[str, float]) -> Evidence:
         hits = self._postings.find([*map(number, weights)])
@@ -78,19 +84,23 @@ class Shelf:
     def having(self, *facets: int) -> Mask:
         """The slots with any of them."""
         found = np.zeros(len(self.ids), np.bool_)
-        found[self._postings.find(facets).slots] = True
+        found[self.slots_with(*facets)] = True
         return found
 
-    def _add_vectors(self, first: int, data: bytes) -> None:
-        added = np.frombuffer(data, np.int8).reshape(-1, self._vectors.shape[1])
-        end = first + len(added)
-        if end > len(self._vectors):
-            held, self._vectors = self._vectors, np.empty((end + end // 4, added.shape[1]), np.int8)
-            self._vectors[:first] = held[:first]
-        self._vectors[first:end] = added
-        self._scales = np.append(self._scales, _scales(added))
+    def slots_with(self, *facets: int) -> Slots:
+        return self._postings.find(facets).slots
 
+    def seen_by(self, readers: Readers) -> Mask:
+        """The current slots that are public, or have a facet of each reader. The last answer is kept."""
+        if not self._seen_by or self._seen_by[0] != readers:
+            hidden = self.having(PRIVATE)
+            if readers is not None:
+                hidden &= ~np.all([self.having(*facets) for facets in readers], axis=0)
+            self._seen_by = readers, self.current & ~hidden
+        return self._seen_by[1].copy()
 
-def _scales(vectors: np.ndarray[Any, Any]) -> Scores:
-    scales: Scores = 1 / np.linalg.norm(vectors.astype(np.float32), axis=1).clip(min=1)
-    return scales
+    def entries(self, store: Store, tx: Tx) -> HeldEntries:
+        """For the shelf of entries."""
+        self._entries = self._entries or HeldEntries(store, tx, self.ids, self.last)
+        self._entries.follow(self.ids, self.last)
+        return self._entries

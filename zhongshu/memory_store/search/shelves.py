@@ -48,10 +48,12 @@ def opened(tx: Tx, kind: str, head: rows.Head, like: rows.Vector) -> Iterator["S
         if shelf.last < head.last:
             for page in rows.after(tx, kind, shelf.last):
                 shelf.extend(page)
-            shelf.last, place.nbytes = max(shelf.last, head.last), shelf.nbytes
-            _trim(places)
+            shelf.last = max(shelf.last, head.last)
         place.shelf = shelf
         yield shelf
+        if (nbytes := shelf.nbytes) != place.nbytes:
+            place.nbytes = nbytes
+            _trim(places)
 
 
 def drop(tx: Tx) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from zhongshu.memory_store.records import Tx
-from zhongshu.memory_store.search import entries
+from zhongshu.memory_store.search import uses
 from zhongshu.nodes import routines
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.plans import drafting, matching, review, surveying
@@ -84,7 +84,7 @@ def look(job: Job, draft: Draft) -> None:
     used = [known.sources[0].id for known in survey.standings.values() if known.anchored]
 
     def count_use(tx: Tx) -> None:
-        entries.use(tx, used, job.case.now)
+        uses.add_one(tx, used, job.case.now)
 
     draft.plan.effects += [count_use] if used else []
 

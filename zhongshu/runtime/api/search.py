@@ -27,7 +27,7 @@ class SearchArea(Area):
         """
         check_order(order)
         query = _checked(query, limit)
-        with self._read() as tx:
+        with self.env.store.read(self.env.tenant, settled=False) as tx:
             tenant = self.env.tenant_in(tx)
             viewers = self._viewers(tenant.owners[:1] if viewer is None else viewer)
             return recall.entries(

@@ -1,0 +1,43 @@
+"""One-byte vectors, laid out for an exact scan."""
+
+import numkong
+import numpy as np
+from numpy.typing import NDArray
+
+from zhongshu.policy.relevance import Scores
+
+_BLOCK = 4096
+"""A packed block cannot grow, so the last one is packed again at each addition."""
+
+
+class Vectors:
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self._blocks: list[numkong.PackedMatrix] = []
+        self._last = np.empty((0, width), np.int8)
+        self._scales = np.empty(0, np.float32)
+
+    @property
+    def nbytes(self) -> int:
+        return len(self._scales) * self.width + self._last.nbytes
+
+    def add(self, data: bytes) -> None:
+        added = np.frombuffer(data, np.int8).reshape(-1, self.width)
+        loose = np.concatenate([self._last, added])
+        packed = [numkong.dots_pack(loose[at : at + _BLOCK], "int8") for at in range(0, len(loose), _BLOCK)]
+        self._blocks[len(self._scales) // _BLOCK :] = packed
+        self._last = loose[len(loose) - len(loose) % _BLOCK :].copy()
+        self._scales = np.append(self._scales, _scales(added))
+
+    def cosines(self, data: bytes) -> Scores:
+        query = np.frombuffer(data, np.int8)[None]
+        products = [np.asarray(numkong.dots_packed(query, block))[0] for block in self._blocks]
+        cosines = np.concatenate(products, dtype=np.float32)
+        cosines *= self._scales
+        cosines *= _scales(query)
+        return cosines
+
+
+def _scales(vectors: NDArray[np.int8]) -> Scores:
+    scales: Scores = np.maximum(np.vecdot(vectors, vectors, dtype=np.float32), 1) ** -0.5
+    return scales
