@@ -27,7 +27,7 @@ from zhongshu.memory_store.records import Tx
 from zhongshu.memory_store.tables.core import pending, timers
 from zhongshu.policy import stamping
 from zhongshu.runtime import clockwork
-from zhongshu.runtime.pump import TENANTS_AT_ONCE
+from zhongshu.runtime.shifts import TENANTS_AT_ONCE
 from zhongshu.runtime.workers import Worker
 
 MODEL_SECONDS = 0.2

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from tests.ownership.traces import confirmed, promised
 from tests.support import ScriptedModel, Team
-from zhongshu.memory_store import rooms
+from zhongshu.memory_store import listeners, rooms
 from zhongshu.memory_store.columns import metadata
 from zhongshu.memory_store.migrations import REVISIONS
 from zhongshu.state.rooms import Room
@@ -42,6 +42,7 @@ def fill(team):
     zs.add_token("ci", "source")
     with zs.env.store.write("default") as tx:
         rooms.enter(tx, Room(platform="slack", id="C1", direct=False, heard_until=team.now, announced=True))
+        listeners.report(tx, caught_up=True, seconds_ago=3600)
     zs.propose_memory("The staging server is in Osaka")
     regretted = team.read_as("chat", "Sam", "wrong window").fact
     zs.submit(team.fact("Sam", "morning all", id="unjudged"))

@@ -1,7 +1,8 @@
 import threading
 from queue import Queue
 
-from tests.support import ScriptedModel
+from tests.support import ScriptedModel, Team
+from zhongshu.runtime import shifts
 from zhongshu.runtime.pump import Pump
 
 FOREIGN = "Ich schicke dir den Bericht morgen, das verspreche ich."
@@ -18,14 +19,27 @@ def test_a_slow_model_call_holds_up_no_other_tenant(make_team):
         assert events.get(timeout=60).tenant == "slow"
 
 
-def test_no_timer_fires_until_the_connectors_have_caught_up(team):
-    team.zs.allow(person="Sam")
-    team.read_as("promise", "Sam", "I'll merge !7 by Tuesday")
-    missed = team.fact("gitlab", "", "03-19 10:00", kind="merge", data={"status": "done", "refs": ["!7"]})
-    caught_up, events = threading.Event(), Queue()
-    with Pump(team.zs.engine, caught_up=caught_up.is_set, on_event=events.put):
-        team.zs.submit(missed)
-        assert events.get(timeout=60).outcomes[0].type == "close_concern"
-        caught_up.set()
-    team.tick()
-    assert team.sent_of("nudge") == []
+def test_a_backlog_gives_up_its_place_to_a_tenant_that_waits(make_team, monkeypatch):
+    monkeypatch.setattr(shifts, "SLICE_SECONDS", 0)
+    zs, events = make_team().zs, Queue()
+    for tenant in ("large", "large", "large", "large", "small"):
+        zs.submit(
+            {"id": f"e{next(Team.ids)}", "at": zs.now(), "kind": "deploy", "tenant": tenant},
+        )
+    with Pump(zs.engine, at_once=1, on_event=events.put) as pump:
+        assert [events.get(timeout=60).tenant for _ in range(5)] == ["large", "small", *["large"] * 3]
+        assert pump.backlog() == 0
+
+
+def test_timers_that_cannot_fire_are_not_offered_at_every_look(team, monkeypatch):
+    monkeypatch.setattr(shifts, "SOONEST_AGAIN_SECONDS", 3600)
+    monkeypatch.setattr(shifts, "LATEST_AGAIN_SECONDS", 3600)
+    team.read_as("promise", "Sam", "I'll send the report by Tuesday")
+    team.zs.configure(paused=True)
+    team.tick("03-19 10:00")
+    looking = shifts.Shifts(team.zs.engine, print)
+    assert looking.wanted() == ["default"]
+    looking.offered("default")
+    assert looking.wanted() == []
+    team.zs.submit(team.fact("Sam", "Good morning"))
+    assert looking.wanted() == ["default"]

@@ -1,7 +1,7 @@
 """The append-only Facts, and the queue of those not yet judged."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import sqlalchemy as sa
 
@@ -12,7 +12,7 @@ from zhongshu.policy.erasure import textless
 from zhongshu.state.base import zone_name, zone_named
 from zhongshu.state.errors import InputError, NotFoundError
 from zhongshu.state.facts import StoredFact
-from zhongshu.state.parking import PARKED_AFTER
+from zhongshu.state.parking import FATAL_AFTER, PARKED_AFTER
 
 _PAGE = 500
 _AFTER = (
@@ -34,15 +34,27 @@ _SIBLINGS = (
     .order_by(facts.c.seq)
 )
 _WAITS = pending.c.failures < PARKED_AFTER
-_WAITING = sa.select(pending.c.tenant, pending.c.fact).where(_WAITS).order_by(pending.c.seq)
-_WAITING_HERE = _WAITING.where(where(pending))
-_TENANTS = sa.select(pending.c.tenant).where(_WAITS).group_by("tenant").order_by(sa.func.min(pending.c.seq))
+_WAITING = sa.select(pending.c.fact).where(where(pending), _WAITS).order_by(pending.c.seq)
+_BACKLOG = sa.select(sa.func.count()).select_from(pending).where(_WAITS)
+_OLDEST = sa.func.min(pending.c.seq)
+_TENANTS = sa.select(pending.c.tenant, _OLDEST).where(_WAITS).group_by("tenant").order_by(_OLDEST)
 _PARKED = sa.select(pending).where(where(pending), pending.c.failures >= PARKED_AFTER).order_by(pending.c.seq)
+_DOUBT = pending.update().where(where(pending, "fact"), pending.c.deaths.is_(None)).values(deaths=0)
 
 
 class Failed(NamedTuple):
     failures: int
     error: str
+
+
+class Tries(NamedTuple):
+    failures: int
+    error: str | None
+    deaths: int | None
+
+    @property
+    def parked(self) -> bool:
+        return self.failures >= PARKED_AFTER
 
 
 def fact_from(row: sa.Row[Any]) -> StoredFact:
@@ -92,15 +104,19 @@ def scan(tx: Tx, *, newest_first: bool = False, after: str | None = None) -> Ite
         seq = rows[-1].seq
 
 
-def unjudged(tx: Tx, *, every_tenant: bool = False) -> list[tuple[str, str]]:
-    """(tenant, id) of each Fact that waits for a verdict and is not parked, oldest first."""
-    statement = _WAITING if every_tenant else _WAITING_HERE
-    return [(row.tenant, row.fact) for row in tx.run(statement)]
+def unjudged(tx: Tx) -> list[str]:
+    """The id of each Fact that waits for a verdict and is not parked, oldest first."""
+    return list(tx.run(_WAITING).scalars())
 
 
-def tenants_waiting(tx: Tx) -> list[str]:
-    """Those with such a Fact, longest waiting first."""
-    return list(tx.run(_TENANTS).scalars())
+def backlog(tx: Tx) -> int:
+    """How many such Facts there are, in all tenants."""
+    return tx.run(_BACKLOG).scalar_one()
+
+
+def tenants_waiting(tx: Tx) -> dict[str, int]:
+    """Those with such a Fact, longest waiting first, each with the place of its oldest."""
+    return dict(cast("list[tuple[str, int]]", tx.run(_TENANTS).all()))
 
 
 def parked(tx: Tx) -> dict[str, Failed]:
@@ -108,16 +124,23 @@ def parked(tx: Tx) -> dict[str, Failed]:
     return {row.fact: Failed(row.failures, row.error) for row in tx.run(_PARKED)}
 
 
-def unpark(tx: Tx, fact_id: str) -> None:
-    tx.update(pending, {"failures": 0}, fact=fact_id)
-
-
-def failures(tx: Tx, fact_id: str) -> int | None:
-    """How often it has failed; None if it waits for no verdict."""
+def tries(tx: Tx, fact_id: str) -> Tries | None:
+    """None if it waits for no verdict."""
     row = tx.rows(pending, fact=fact_id).first()
-    return row.failures if row else None
+    return Tries(row.failures, row.error, row.deaths) if row else None
 
 
-def note_failure(tx: Tx, fact_id: str, error: str) -> None:
-    failed = pending.update().where(where(pending, "fact"))
-    tx.run(failed.values(failures=pending.c.failures + 1, error=error), fact=fact_id)
+def note_tries(tx: Tx, fact_id: str, **changed: int | str | None) -> None:
+    tx.update(pending, changed, fact=fact_id)
+
+
+def unpark(tx: Tx, fact_id: str) -> None:
+    """One that has killed processes is given one more."""
+    if past := tries(tx, fact_id):
+        note_tries(tx, fact_id, failures=0, deaths=past.deaths and min(past.deaths, FATAL_AFTER - 1))
+
+
+def doubt_oldest(tx: Tx) -> None:
+    """A process died with this tenant in hand, so whoever takes up its Fact keeps count."""
+    if oldest := tx.run(_WAITING.limit(1)).scalar():
+        tx.run(_DOUBT, fact=oldest)

@@ -26,12 +26,15 @@ _IS_DUE = timers.c.due <= sa.bindparam("_now")
 _DUE = (
     sa.select(*timers.c[Timer._fields]).where(where(timers), _IS_DUE).order_by(timers.c.due, timers.c.subject)
 )
-_TENANTS = sa.select(timers.c.tenant).where(_IS_DUE).distinct()
+_TENANTS = (
+    sa.select(timers.c.tenant, sa.func.count(), sa.func.max(timers.c.due)).where(_IS_DUE).group_by("tenant")
+)
 
 
 def due(tx: Tx, now: datetime) -> list[Timer]:
     return [Timer._make(row) for row in tx.run(_DUE, now=now)]
 
 
-def tenants_due(tx: Tx, now: datetime) -> list[str]:
-    return list(tx.run(_TENANTS, now=now).scalars())
+def tenants_due(tx: Tx, now: datetime) -> dict[str, tuple[int, datetime]]:
+    """With how many timers each has due, and the time of the latest."""
+    return {tenant: (count, latest) for tenant, count, latest in tx.run(_TENANTS, now=now)}

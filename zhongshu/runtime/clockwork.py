@@ -34,36 +34,51 @@ def tidy(engine: Engine, *, threads_too: bool = True) -> None:
     purge(engine)
 
 
-def tenants_with_work(engine: Engine) -> list[str]:
+def tenants_with_work(engine: Engine) -> dict[str, object]:
+    """Longest waiting first. Each has a value that changes whenever its work does."""
     with engine.env.store.read("") as tx:
-        return list(dict.fromkeys([*facts.tenants_waiting(tx), *timers.tenants_due(tx, engine.env.clock())]))
+        waiting, due = facts.tenants_waiting(tx), timers.tenants_due(tx, engine.env.clock())
+    return {tenant: (waiting.get(tenant), due.get(tenant)) for tenant in (*waiting, *due)}
 
 
-def work(engine: Engine, tenant: str, *, timers_too: Callable[[], bool] = lambda: True) -> Iterator[Event]:
-    """One tenant's turn. Its stored Facts come first, in order, as they may settle what a timer is about."""
+def work(engine: Engine, tenant: str, *, leave: Callable[[], bool] | None = None) -> Iterator[Event]:
+    """One tenant's turn. A loop, which will come back to it, says when to `leave` between two Facts."""
     round_ = Round(engine, tenant)
-    with engine.env.store.read(tenant) as tx:
-        # Asked before the Facts are listed, so that none stored while catching up is passed over.
-        caught_up = timers_too()
-        stored = [fact_id for _, fact_id in facts.unjudged(tx)]
-    later = (fire(round_), drain(round_)) if caught_up else ()
-    yield from with_actions(round_, _judged(round_, stored), *later)
+
+    def verdicts() -> Iterator[Verdict]:
+        for verdict in _steps(round_, patient=leave is not None):
+            overtaken = verdict and verdict.kind == "duplicate"  # another process is at this queue
+            if verdict and not overtaken:
+                yield verdict
+            if leave and (overtaken or leave()):
+                return
+
+    return with_actions(round_, verdicts())
+
+
+def _steps(round_: Round, *, patient: bool) -> Iterator[Verdict | None]:
+    """Stored Facts come first, in order, as they may settle what a timer is about."""
+    engine, tenant = round_.engine, round_.tenant
+    yield from (engine.take_up(tenant, fact_id) for fact_id in _queued(engine, tenant))
+    if round_.due() and not engine.hearing.holds(tenant, patient=patient):
+        # What came meanwhile, such as the last of a connector's missed history.
+        yield from (engine.take_up(tenant, fact_id) for fact_id in _queued(engine, tenant))
+        yield from fire(round_)
+        yield from drain(round_)
 
 
 def judge_before(engine: Engine, fact: StoredFact) -> StoredFact:
     """Judge the Facts stored before this one, so that a delivery is not read before its promise."""
-    with engine.env.store.read(fact.tenant) as tx:
-        stored = [fact_id for _, fact_id in facts.unjudged(tx)]
+    stored = _queued(engine, fact.tenant)
     if fact.id in stored:
-        list(_judged(Round(engine, fact.tenant), stored[: stored.index(fact.id)]))
+        for earlier in stored[: stored.index(fact.id)]:
+            engine.take_up(fact.tenant, earlier)
     return fact
 
 
-def _judged(round_: Round, fact_ids: Iterable[str]) -> Iterator[Verdict]:
-    for fact_id in fact_ids:
-        verdict = round_.engine.attempt_stored(round_.tenant, fact_id)
-        if verdict and verdict.kind == "verdict":
-            yield verdict
+def _queued(engine: Engine, tenant: str) -> list[str]:
+    with engine.env.store.read(tenant) as tx:
+        return facts.unjudged(tx)
 
 
 def fire(round_: Round) -> Iterator[Verdict]:
@@ -129,9 +144,11 @@ class Replay:
     def _resume(self, round_: Round) -> Iterator[Event]:
         """Judge what an interrupted replay left in hand, such as the result of a message that it sent."""
         with self._env.store.read(round_.tenant) as tx:
-            waiting = [facts.get(tx, fact_id) for _, fact_id in facts.unjudged(tx)]
-        left = [fact.id for fact in waiting if fact and fact.replayed]
-        yield from with_actions(round_, _judged(round_, left))
+            waiting = [facts.get(tx, fact_id) for fact_id in facts.unjudged(tx)]
+        left = (self._engine.take_up(round_.tenant, fact.id) for fact in waiting if fact and fact.replayed)
+        yield from with_actions(
+            round_, (verdict for verdict in left if verdict and verdict.kind == "verdict")
+        )
 
     def _run_to(self, end: Round) -> Iterator[Event]:
         done: set[timers.Timer] = set()

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from datetime import UTC, datetime
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
@@ -11,12 +12,13 @@ from zhongshu.memory_store import facts
 from zhongshu.memory_store.database import Store
 from zhongshu.nodes import intake
 from zhongshu.nodes.env import Env
+from zhongshu.runtime.hearing import Hearing
 from zhongshu.runtime.settings import Settings, system_zone
 from zhongshu.state.base import zone_named
 from zhongshu.state.errors import EncoderError, StorageError
 from zhongshu.state.facts import Order, StoredFact
 from zhongshu.state.gaps import AskingPolicy
-from zhongshu.state.parking import NOTICE, PARKED_AFTER
+from zhongshu.state.parking import DIED, FATAL_AFTER, NOTICE, PARKED_AFTER
 from zhongshu.state.ports import Budget, Clock, HostTool, Reader, Sender
 from zhongshu.state.signals import Perception
 from zhongshu.state.verdicts import Verdict
@@ -70,6 +72,10 @@ class Engine:
             tools=self.tools,
             asking=asking,
         )
+        self.hearing = Hearing(self.env.store)
+        self._one_suspect = threading.Lock()
+        self._survived: set[str] = set()
+        self._counted: dict[str, str] = {}
 
     def _once(self, make: Callable[[], T]) -> Callable[[], T]:
         made = cache(make)
@@ -125,19 +131,68 @@ class Engine:
             except (StorageError, EncoderError):
                 raise  # no fault of this Fact, which stays queued
             except Exception as error:
-                self._note_failure(tenant, fact_id, type(error).__name__)
+                if past := self._tries(tenant, fact_id):
+                    self._note_failures(tenant, fact_id, past.failures + 1, type(error).__name__)
                 raise
 
     def attempt(self, tenant: str, store: Callable[[], StoredFact]) -> Verdict | None:
         """Like `judge`, for a loop that must go on: None if the Fact is parked."""
         with self.env.store.turn(tenant):
             fact = store()
+            past = self._tries(tenant, fact.id)
             # Its timer stays due, so a parked Fact of our own is offered again at every poll.
-            if fact.authority == "system" and self._is_parked(tenant, fact.id):
+            if past and past.parked and (fact.authority == "system" or past.error == DIED):
                 return None
-            return self.attempt_stored(tenant, fact.id)
+            return self._persist(tenant, fact.id)
 
-    def attempt_stored(self, tenant: str, fact_id: str) -> Verdict | None:
+    def take_up(self, tenant: str, fact_id: str) -> Verdict | None:
+        """Like `attempt`, for a Fact from the queue, which another process may have judged or died on.
+
+        A death leaves no word, so it is counted beforehand. That costs a commit, and is done only where a
+        killer would be found: on a Fact in doubt, and on this process's first from the tenant's queue.
+        """
+        with self.env.store.turn(tenant):
+            if (past := self._tries(tenant, fact_id)) is None:
+                return Verdict(tenant=tenant, fact=fact_id, kind="duplicate", reason="it waits no longer")
+            if past.parked:
+                return None
+            if past.deaths is None and tenant in self._survived:
+                return self._persist(tenant, fact_id)
+            return self._risk(tenant, fact_id, past.deaths or 0)
+
+    def _risk(self, tenant: str, fact_id: str, deaths: int) -> Verdict | None:
+        if self._counted.get(tenant) == fact_id:  # by this process, which lost the database and lived
+            deaths = max(deaths - 1, 0)
+        if deaths >= FATAL_AFTER:
+            log.error("%d processes died on %r, which is parked", deaths, fact_id)
+            self._note_failures(tenant, fact_id, deaths, DIED)
+            return None
+        if deaths:
+            self._load()
+        # Suspects go one at a time, or a killer would take with it whatever other tenants had in hand.
+        with self._one_suspect if deaths >= 2 else nullcontext():
+            with self.env.store.write(tenant) as tx:
+                facts.note_tries(tx, fact_id, deaths=deaths + 1)
+            self._counted[tenant], verdict = fact_id, None
+            try:
+                verdict = self._persist(tenant, fact_id)
+                self._survived.add(tenant)
+            finally:
+                with suppress(StorageError):
+                    if verdict is None:
+                        with self.env.store.write(tenant) as tx:
+                            facts.note_tries(tx, fact_id, deaths=deaths)
+                    del self._counted[tenant]
+        return verdict
+
+    def _load(self) -> None:
+        """Starting up takes far longer than a Fact does, and a death in that time is not the Fact's."""
+        _ = self.threads
+        with suppress(EncoderError):  # it may not need one
+            self.env.perceiver()
+            self.minilm().embed(["ready"])
+
+    def _persist(self, tenant: str, fact_id: str) -> Verdict | None:
         """The tries follow each other at once, so that a Fact which recovers keeps its place in the order."""
         for _ in range(PARKED_AFTER):
             try:
@@ -145,19 +200,19 @@ class Engine:
             except (StorageError, EncoderError):
                 raise
             except Exception as error:  # noqa: BLE001 - one Fact that fails must not stop the rest
-                if self._is_parked(tenant, fact_id):
+                if (past := self._tries(tenant, fact_id)) and past.parked:
                     log.error("could not judge %r, which is parked: %s", fact_id, type(error).__name__)
                     break
         return None
 
-    def _is_parked(self, tenant: str, fact_id: str) -> bool:
+    def _tries(self, tenant: str, fact_id: str) -> facts.Tries | None:
         with self.env.store.read(tenant) as tx:
-            return (facts.failures(tx, fact_id) or 0) >= PARKED_AFTER
+            return facts.tries(tx, fact_id)
 
-    def _note_failure(self, tenant: str, fact_id: str, error: str) -> None:
+    def _note_failures(self, tenant: str, fact_id: str, failures: int, error: str) -> None:
         """The owner's notice is stored before the last failure is, so no crash parks a Fact unseen."""
         with self.env.store.read(tenant) as tx:
-            fact, parks = facts.get(tx, fact_id), facts.failures(tx, fact_id) == PARKED_AFTER - 1
+            fact, parks = facts.get(tx, fact_id), failures == PARKED_AFTER or error == DIED
         notice = None
         if fact and parks and not (fact.order and fact.order.verb == NOTICE):
             order = Order(verb=NOTICE, args={"error": error, "live": fact.live and not fact.replayed})
@@ -166,9 +221,9 @@ class Engine:
                 self.env, tenant, "command", order, principal=intake.SYSTEM, replayed_at=at
             )
         with self.env.store.write(tenant) as tx:
-            facts.note_failure(tx, fact_id, error)
+            facts.note_tries(tx, fact_id, failures=failures, error=error)
         if notice:
-            self.attempt_stored(tenant, notice.id)
+            self._persist(tenant, notice.id)
 
     def close(self) -> None:
         if self._threads:

@@ -10,32 +10,28 @@ from typing import Self
 from zhongshu.memory_store import facts
 from zhongshu.runtime import clockwork
 from zhongshu.runtime.engine import Engine
-from zhongshu.state.errors import ZhongshuError
+from zhongshu.runtime.shifts import TENANTS_AT_ONCE, Shifts, cause_of
 
+__all__ = ["Pump", "cause_of"]
 POLL_SECONDS = 1.0
 TIDY_SECONDS = 60.0
-TENANTS_AT_ONCE = 8
 log = logging.getLogger("zhongshu")
 
 
 class Pump:
-    """Tenants run side by side, so one's slow model call holds up no other. Use it as a context manager.
-
-    While `caught_up()` is false, stored Facts are judged but no timer fires: a connector that is still
-    fetching missed history may yet bring the delivery that makes a nudge wrong.
-    """
+    """Tenants run side by side, so one's slow model call holds up no other. Use it as a context manager."""
 
     def __init__(
         self,
         engine: Engine,
         *,
-        caught_up: Callable[[], bool] = lambda: True,
+        at_once: int = TENANTS_AT_ONCE,
         on_event: Callable[[clockwork.Event], None] = lambda event: None,
     ) -> None:
-        self._engine, self._caught_up, self._on_event = engine, caught_up, on_event
-        self._stop = threading.Event()
+        self._engine, self._at_once, self._shifts = engine, at_once, Shifts(engine, on_event)
         self._busy: set[str] = set()
-        self._pool = ThreadPoolExecutor(TENANTS_AT_ONCE, "zhongshu-tenant")
+        self._line: list[str] = []
+        self._pool = ThreadPoolExecutor(at_once, "zhongshu-tenant")
         self._thread = threading.Thread(target=self._loop, name="zhongshu-pump", daemon=True)
 
     @property
@@ -45,7 +41,7 @@ class Pump:
     def backlog(self) -> int:
         """How many Facts wait for a verdict, in all tenants."""
         with self._engine.env.store.read("") as tx:
-            return len(facts.unjudged(tx, every_tenant=True))
+            return facts.backlog(tx)
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -53,42 +49,40 @@ class Pump:
 
     def __exit__(self, *_: object) -> None:
         """Each tenant finishes the Fact in hand. The rest stay stored for the next start."""
-        self._stop.set()
+        self._shifts.stop.set()
         self._engine.stirred.set()
         self._thread.join()
         self._pool.shutdown(cancel_futures=True)
 
     def _loop(self) -> None:
         tidied = time.monotonic()
-        while not self._stop.is_set():
+        while not self._shifts.stop.is_set():
             self._engine.stirred.clear()
             try:
-                for tenant in set(clockwork.tenants_with_work(self._engine)) - self._busy:
-                    self._busy.add(tenant)
-                    self._pool.submit(self._work, tenant)
+                self._share_out()
                 if time.monotonic() - tidied > TIDY_SECONDS:
                     tidied = time.monotonic()
                     clockwork.tidy(self._engine)
             except Exception as error:  # noqa: BLE001 - with this thread dead, no timer would fire again
                 log.error("%s", cause_of(error))
+            self._shifts.stop.wait(self._shifts.rest)
             self._engine.stirred.wait(POLL_SECONDS)
 
+    def _share_out(self) -> None:
+        """The line is drawn up afresh each time, as a worker may have taken a tenant that stood in it."""
+        wanting = dict.fromkeys(tenant for tenant in self._shifts.wanted() if tenant not in self._busy)
+        line = list({tenant: None for tenant in self._line if tenant in wanting} | wanting)
+        places = self._at_once - len(self._busy)
+        self._line = line[places:]
+        self._shifts.crowded = bool(self._line)
+        for tenant in line[:places]:
+            self._busy.add(tenant)
+            self._shifts.offered(tenant)
+            self._pool.submit(self._work, tenant)
+
     def _work(self, tenant: str) -> None:
-        worked = False
         try:
-            for event in clockwork.work(self._engine, tenant, timers_too=self._caught_up):
-                worked = True
-                self._on_event(event)
-                if self._stop.is_set():
-                    return
-        except Exception as error:  # noqa: BLE001 - the work stays stored, and the next poll tries again
-            log.error("%s", cause_of(error))
+            self._shifts.work(tenant)
         finally:
             self._busy.discard(tenant)
-            if worked:
-                self._engine.stirred.set()  # more may have arrived meanwhile
-
-
-def cause_of(error: Exception) -> str:
-    """For the log. The message of an error that is not ours may quote what someone wrote."""
-    return str(error) if isinstance(error, ZhongshuError) else type(error).__name__
+            self._engine.stirred.set()  # more may have arrived meanwhile

@@ -16,18 +16,16 @@ from procrastinate.exceptions import AlreadyEnqueued, ConnectorException
 from procrastinate.jobs import Status
 from procrastinate.schema import SchemaManager
 
+from zhongshu.memory_store import facts
 from zhongshu.memory_store.backends.postgres import Postgres
 from zhongshu.runtime import clockwork
 from zhongshu.runtime.engine import Engine
-from zhongshu.runtime.pump import TENANTS_AT_ONCE
-from zhongshu.state.errors import ZhongshuError
+from zhongshu.runtime.shifts import TENANTS_AT_ONCE, Shifts, cause_of
 
 POLL_SECONDS = 0.25
 JOBS_A_POLL = 200
 HEARTBEAT_SECONDS = 2.0
 DEAD_AFTER_SECONDS = 10.0
-SLICE_SECONDS = 10.0
-"""A tenant with more to do than this goes to the back of the queue."""
 # Jobs are disposable, so each release of the library gets fresh tables instead of a migration.
 SCHEMA = "zhongshu_jobs_" + "_".join(procrastinate.__version__.split(".")[:2])
 log = logging.getLogger("zhongshu")
@@ -43,9 +41,8 @@ class Worker:
         at_once: int = TENANTS_AT_ONCE,
         on_event: Callable[[clockwork.Event], None] = lambda event: None,
     ) -> None:
-        self._engine, self._at_once, self._on_event = engine, at_once, on_event
+        self._engine, self._at_once, self._shifts = engine, at_once, Shifts(engine, on_event)
         self._backend = cast(Postgres, engine.env.store.backend)
-        self._stopping = False
         self._ended: dict[int | None, float] = {}
         self._pool = ThreadPoolExecutor(at_once, "zhongshu-tenant")
         self._thread = ThreadPoolExecutor(1, "zhongshu-worker")
@@ -58,17 +55,17 @@ class Worker:
 
     def __exit__(self, *_: object) -> None:
         """Each tenant finishes the Fact in hand. The rest stay stored for the other workers."""
-        self._stopping = True
+        self._shifts.stop.set()
         self._running.result()
         self._pool.shutdown()
         self._thread.shutdown()
 
     async def _run(self) -> None:
-        while not self._stopping:
+        while not self._shifts.stop.is_set():
             try:
                 await self._while_connected()
             except Exception as error:  # noqa: BLE001 - the work stays stored, and we connect again
-                _report(error)
+                log.error("%s", cause_of(error))
                 await asyncio.sleep(1)
 
     async def _while_connected(self) -> None:
@@ -77,7 +74,7 @@ class Worker:
                 conninfo=self._backend.conninfo,
                 kwargs={"options": f"-c search_path={SCHEMA}"},
                 min_size=1,
-                max_size=2,
+                max_size=1,
                 timeout=DEAD_AFTER_SECONDS,
             )
         )
@@ -96,22 +93,25 @@ class Worker:
                 )
             )
             try:
-                while not (self._stopping or taking.done()):
-                    began = time.monotonic()
-                    await self._release_abandoned(app)
+                checked = 0.0
+                while not (self._shifts.stop.is_set() or taking.done()):
+                    if time.monotonic() - checked > HEARTBEAT_SECONDS:
+                        checked = time.monotonic()
+                        await self._release_abandoned(app)
                     await self._enqueue(app)
-                    # With thousands of tenants waiting, looking must not crowd out working.
-                    await asyncio.sleep(max(POLL_SECONDS, min(4 * (time.monotonic() - began), 2)))
+                    await asyncio.sleep(max(POLL_SECONDS, self._shifts.rest))
             finally:
                 taking.cancel()
                 with suppress(asyncio.CancelledError):
                     await taking
 
     async def _enqueue(self, app: procrastinate.App) -> None:
-        if not (tenants := await asyncio.to_thread(clockwork.tenants_with_work, self._engine)):
-            return
-        taken = {job.lock for job in await app.job_manager.list_jobs_async(task="drain")}
+        tenants = await asyncio.to_thread(self._shifts.wanted)
+        jobs = list(await app.job_manager.list_jobs_async(task="drain")) if tenants else []
+        self._shifts.crowded = any(job.status == "todo" and job.lock in tenants for job in jobs)
+        taken = {job.lock for job in jobs}
         for tenant in [tenant for tenant in tenants if tenant not in taken][:JOBS_A_POLL]:
+            self._shifts.offered(tenant)
             with suppress(AlreadyEnqueued):  # by another worker, just now
                 job = app.configure_task("drain", lock=tenant, queueing_lock=f"drain {tenant}")
                 await job.defer_async(tenant=tenant)
@@ -125,27 +125,19 @@ class Worker:
             abandoned += [job for job in running if self._ended.get(job.id, long_ago) < long_ago]
             self._ended = {key: at for key, at in self._ended.items() if at >= long_ago}
         for job in abandoned:
+            if job.lock:
+                await asyncio.to_thread(self._doubt, job.lock)
             with suppress(ConnectorException):  # another worker came first
                 await jobs.finish_job(job, Status.FAILED, delete_job=True)
                 log.warning("took over a job from a worker that stopped")
 
-    async def _drain(self, context: procrastinate.JobContext, tenant: str) -> None:
-        await asyncio.get_running_loop().run_in_executor(self._pool, self._work, tenant)
-        self._ended[context.job.id] = time.monotonic()
+    def _doubt(self, tenant: str) -> None:
+        with self._engine.env.store.write(tenant) as tx:
+            facts.doubt_oldest(tx)
 
-    def _work(self, tenant: str) -> None:
-        until = time.monotonic() + SLICE_SECONDS
-        try:
-            for event in clockwork.work(self._engine, tenant):
-                self._on_event(event)
-                if self._stopping or time.monotonic() > until:
-                    return
-        except Exception as error:  # noqa: BLE001 - the work stays stored, and the next poll finds it
-            _report(error)
+    async def _drain(self, context: procrastinate.JobContext, tenant: str) -> None:
+        await asyncio.get_running_loop().run_in_executor(self._pool, self._shifts.work, tenant)
+        self._ended[context.job.id] = time.monotonic()
 
     def _tidy(self, timestamp: int) -> None:
         clockwork.tidy(self._engine)
-
-
-def _report(error: Exception) -> None:
-    log.error("%s", error if isinstance(error, ZhongshuError) else type(error).__name__)

@@ -5,6 +5,10 @@ from datetime import datetime
 from zhongshu.state.base import Model
 
 PARKED_AFTER = 3
+"""Errors."""
+FATAL_AFTER = 5
+"""Processes that died with it in hand. More than errors, as a process dies of other things too."""
+DIED = "ProcessDied"
 NOTICE = "fact.parked"
 RETRY = "fact.retry"
 
@@ -17,4 +21,4 @@ class Parked(Model):
     """None when the owner is outside its audience."""
     failures: int
     error: str
-    """The type of the last error. Its message may quote what someone wrote, and is not kept."""
+    """The type of the last error, or DIED. Its message may quote what someone wrote, and is not kept."""

@@ -20,14 +20,12 @@ app = typer.Typer()
 @command(app, panel=PANEL)
 def worker(
     shell: Shell,
-    at_once: Annotated[
-        int | None, typer.Option(min=1, max=64, help="Tenants at a time, on PostgreSQL. Default: 8.")
-    ] = None,
+    at_once: Annotated[int | None, typer.Option(min=1, max=64, help="Tenants at a time. Default: 8.")] = None,
 ) -> None:
     """Judge stored Facts, fire timers and deliver, until stopped. On PostgreSQL, run as many as you like."""
-    from zhongshu.connectors import channels
     from zhongshu.interfaces import logs
-    from zhongshu.runtime.pump import TENANTS_AT_ONCE, Pump
+    from zhongshu.runtime.pump import Pump
+    from zhongshu.runtime.shifts import TENANTS_AT_ONCE
 
     def show(event: "Event") -> None:
         if shell.as_json:
@@ -37,13 +35,12 @@ def worker(
     backend = engine.env.store.backend
     loop: AbstractContextManager[object]
     if backend.files:
-        loop = Pump(engine, on_event=show)
+        loop = Pump(engine, at_once=at_once or TENANTS_AT_ONCE, on_event=show)
     else:
         with needing("postgres"):
             from zhongshu.runtime.workers import Worker
         loop = Worker(engine, at_once=at_once or TENANTS_AT_ONCE, on_event=show)
     logs.to_stderr()
-    channels.attach(shell.zs)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
     with loop:

@@ -2,7 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+import selectors
+import threading
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -25,7 +27,12 @@ KEPT_CONNECTIONS = 16
 _DEFAULTS = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}
 # The server frees the locks of a machine that has vanished, and later those of a process that has frozen.
 _KEEPALIVES = "SET tcp_keepalives_idle=10; SET tcp_keepalives_interval=5; SET tcp_keepalives_count=3"
-_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout='5min'"
+_FROZEN_AFTER = "'5min'"
+_BEGIN = (
+    f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout={_FROZEN_AFTER}"
+)
+_HELD = """SELECT classid::bigint << 32 | objid::bigint FROM pg_locks WHERE locktype = 'advisory'
+    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
 _CHECKPOINTS = ("checkpoints", "checkpoint_blobs", "checkpoint_writes")
 _UNWRITABLE = (
     errors.LockNotAvailable,
@@ -44,7 +51,10 @@ class Postgres(database.Backend):
     )
 
     def __init__(self, url: str) -> None:
-        super().__init__("postgresql+psycopg", pool_size=KEPT_CONNECTIONS, pool_pre_ping=True)
+        super().__init__("postgresql+psycopg", pool_size=KEPT_CONNECTIONS, pool_use_lifo=True)
+        sa.event.listen(self.engine, "checkout", _refuse_if_lost)
+        sa.event.listen(self.engine, "engine_disposed", lambda _: self._turns.close())
+        self._turns = _Turns(self.connect)
         parts = _parts_of(url)
         place = ":".join(parts[part] for part in ("host", "port") if part in parts)
         self.name = f"postgresql://{place}/{parts.get('dbname', '')}"
@@ -73,6 +83,10 @@ class Postgres(database.Backend):
 
     @contextmanager
     def turn(self, tenant: str) -> Iterator[None]:
+        with self._turns.trying(_key("turn", tenant)) as taken:
+            if taken:
+                yield
+                return
         with self.engine.connect() as conn:
             # Whoever has it may be waiting for a model.
             conn.exec_driver_sql(f"{_BEGIN}; SET LOCAL lock_timeout=0; {_lock('turn', tenant)}")
@@ -82,6 +96,13 @@ class Postgres(database.Backend):
                 # A rollback would drop the prepared statements. A lost connection has let go already.
                 with suppress(sa.exc.DBAPIError):
                     conn.commit()
+
+    def in_hand(self, tenants: Collection[str]) -> set[str]:
+        if not tenants:
+            return set()
+        with self.engine.connect() as conn:
+            held = set(conn.exec_driver_sql(_HELD).scalars())
+        return {tenant for tenant in tenants if held and _key("turn", tenant) in held}
 
     @staticmethod
     @contextmanager
@@ -163,9 +184,54 @@ class _WithoutNul(StrDumperUnknown):
         return obj.replace("\x00", "\ufffd").encode()
 
 
+class _Turns:
+    """One connection holds every turn that was free, so a tenant that waits for a model needs none."""
+
+    def __init__(self, connect: Callable[[], psycopg.Connection[Any]]) -> None:
+        self._connect, self._using = connect, threading.Lock()
+        self._conn: psycopg.Connection[Any] | None = None
+
+    @contextmanager
+    def trying(self, key: int) -> Iterator[bool]:
+        with self._using:
+            if self._conn is None or _is_lost(self._conn):
+                self.close()
+                self._conn = self._connect()
+                self._conn.execute(f"SET idle_session_timeout={_FROZEN_AFTER}")
+            conn = self._conn
+            taken = conn.execute("SELECT pg_try_advisory_lock(%s)", [key]).fetchone() == (True,)
+        try:
+            yield taken
+        finally:
+            if taken:
+                with self._using, suppress(psycopg.OperationalError):  # a lost connection has let go already
+                    conn.execute("SELECT pg_advisory_unlock(%s)", [key])
+
+    def close(self) -> None:
+        if self._conn:
+            self._conn.close()
+
+
+def _is_lost(conn: psycopg.Connection[Any]) -> bool:
+    """A server speaks to an idle connection only to end it. Unlike a ping, this takes no round trip."""
+    if conn.closed:
+        return True
+    with selectors.DefaultSelector() as selector:
+        selector.register(conn.fileno(), selectors.EVENT_READ)
+        return bool(selector.select(0))
+
+
+def _refuse_if_lost(conn: psycopg.Connection[Any], *_: object) -> None:
+    if _is_lost(conn):
+        raise sa.exc.DisconnectionError  # the pool connects again
+
+
+def _key(purpose: str, tenant: str) -> int:
+    return int.from_bytes(hashlib.sha256(f"zhongshu {purpose} {tenant}".encode()).digest()[:8]) >> 1
+
+
 def _lock(purpose: str, tenant: str, *, shared: bool = False) -> str:
-    digest = hashlib.sha256(f"zhongshu {purpose} {tenant}".encode()).digest()
-    return f"SELECT pg_advisory_xact_lock{'_shared' * shared}({int.from_bytes(digest[:8]) >> 1})"
+    return f"SELECT pg_advisory_xact_lock{'_shared' * shared}({_key(purpose, tenant)})"
 
 
 def _parts_of(url: str) -> dict[str, Any]:

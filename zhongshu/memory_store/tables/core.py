@@ -49,6 +49,8 @@ pending = sa.Table(
     column("seq", sa.BigInteger),
     column("failures", sa.Integer),
     column("error", null=True),
+    # How many processes began on it and never came back. Null until it is in doubt.
+    column("deaths", sa.Integer, null=True),
 )
 signals = sa.Table(
     "signals",

@@ -14,3 +14,11 @@ rooms = sa.Table(
     column("heard_until", Moment),
     column("announced", sa.Boolean),
 )
+# What a tenant's connectors last said of themselves, at a time in seconds by the database's clock.
+listeners = sa.Table(
+    "listeners",
+    metadata,
+    column("tenant", key=True),
+    column("caught_up", sa.Boolean),
+    column("at", sa.BigInteger),
+)

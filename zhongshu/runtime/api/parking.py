@@ -32,7 +32,8 @@ class ParkingArea(Area):
             raise NotFoundError(f"there is no parked Fact {fact_id!r} in the tenant {tenant!r}")
         if not chosen:
             return []
-        self._order(RETRY, fact_id or "")
-        judged = [verdict for one in chosen if (verdict := self.engine.attempt_stored(tenant, one))]
+        with self.env.store.turn(tenant):  # or a worker would judge them, and the caller not hear how
+            self._order(RETRY, fact_id or "")
+            judged = [verdict for one in chosen if (verdict := self.engine.take_up(tenant, one))]
         self._flush(tenant)
         return judged

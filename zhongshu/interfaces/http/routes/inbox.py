@@ -1,14 +1,15 @@
-"""The owner's inbox, and the outbox."""
+"""The owner's inbox, the outbox, and parked Facts."""
 
 from typing import Any
 
 from fastapi import APIRouter
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from zhongshu.interfaces.http.guard import AsOwner
 from zhongshu.interfaces.http.routes.shapes import Body, Paged
 from zhongshu.interfaces.paging import Page
 from zhongshu.state.actions import Action, ActionStatus, Approval
+from zhongshu.state.parking import Parked
 
 router = APIRouter(prefix="/api", tags=["inbox"])
 
@@ -26,6 +27,15 @@ class Edit(Seen):
 
 class Reply(Seen):
     text: str
+
+
+class Retry(Body):
+    id: str | None = Field(default=None, description="One parked Fact. Default: all.")
+
+
+class Retried(BaseModel):
+    verdicts: list[dict[str, Any]]
+    parked: int = Field(description="How many of those tried are parked again.")
 
 
 @router.get("/inbox")
@@ -52,3 +62,17 @@ def answer(zs: AsOwner, id: str, body: Reply) -> dict[str, Any]:
 @router.get("/outbox")
 def list_actions(zs: AsOwner, paged: Paged, status: ActionStatus | None = None) -> Page[Action]:
     return paged.of_stored(zs, Action, "at", **({"status": status} if status else {}))
+
+
+@router.get("/parked")
+def list_parked(zs: AsOwner, paged: Paged) -> Page[Parked]:
+    """The Facts that could not be judged, oldest first."""
+    return paged.of(zs.parked())
+
+
+@router.post("/parked/retry")
+def retry_parked(zs: AsOwner, body: Retry | None = None) -> Retried:
+    """Judges them before it answers."""
+    chosen = body.id if body else None
+    verdicts = [verdict.as_line() for verdict in zs.retry(chosen)]
+    return Retried(verdicts=verdicts, parked=sum(chosen in (None, one.id) for one in zs.parked()))

@@ -1,0 +1,1014 @@
+BEGIN TRANSACTION;
+CREATE TABLE accounts (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	sender_id TEXT NOT NULL, 
+	person TEXT NOT NULL, 
+	origin TEXT NOT NULL, 
+	active BOOLEAN NOT NULL, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "accounts" VALUES('id_6xmirvj7axqik3d6','default',1,'m3',NULL,1,'Asia/Shanghai','en','2026-03-16 02:03:00.000000','2026-03-16 02:03:00.000000','U17','Sam','self_report',1);
+CREATE TABLE approvals (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	kind TEXT NOT NULL, 
+	state TEXT NOT NULL, 
+	summary TEXT NOT NULL, 
+	verb TEXT NOT NULL, 
+	subject TEXT, 
+	subject_version INTEGER, 
+	item TEXT, 
+	text TEXT NOT NULL, 
+	payload JSON NOT NULL, 
+	urgent BOOLEAN NOT NULL, 
+	show_at DATETIME, 
+	lapses_at DATETIME, 
+	note TEXT, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "approvals" VALUES('ap_iep55r5vt','default',2,'m1',NULL,1,'Asia/Shanghai','zh','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','memory','approved','记住这条？发布窗口是周二','memory.answer',NULL,NULL,NULL,'发布窗口是周二','{"background": "Dana于2026-03-16在 general 提出。", "origin": "extracted", "audience": null}',1,NULL,'2026-03-30 02:01:00.000000',NULL);
+INSERT INTO "approvals" VALUES('ap_r5zyhaeov','default',2,'command:019ec62c905444b5',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','decision','approved','Dana proposes for general: “We don''t deploy on Fridays”','decision.answer','de_gpu5uxijf',NULL,NULL,'We don''t deploy on Fridays','{}',0,NULL,'2026-03-30 02:01:00.000000',NULL);
+INSERT INTO "approvals" VALUES('ap_se2tc4v45','default',2,'m6','["Sam", "Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:06:00.000000','2026-03-16 02:06:00.000000','question','withdrawn','Add to Sam''s confirmed profile? So far a guess: wants no messages before 10:00','profile.answer','hy_tumqbmbnd',NULL,NULL,'','{}',0,NULL,'2026-03-30 02:06:00.000000','the owner confirmed it');
+INSERT INTO "approvals" VALUES('ap_mrbajrgog','default',1,'m9',NULL,1,'Asia/Shanghai','en','2026-03-16 02:09:00.000000','2026-03-16 02:09:00.000000','review','waiting','Sam asked for something beyond my authority, and I have not done it: “wire the deposit to the venue”','review.answer',NULL,NULL,NULL,'','{"asker": "Sam", "text": "wire the deposit to the venue"}',1,NULL,'2026-03-30 02:09:00.000000',NULL);
+INSERT INTO "approvals" VALUES('ap_4jgatgpiw','default',1,'command:588e8496c682413d','["Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','question','waiting','For “Book” (Osaka trip), I need to know: seat preference?','gap.answer','gp_luwbhvxz7',NULL,NULL,'','{"signature": "h7fecip4", "item": "it_2wzf4ikos", "options": []}',1,NULL,'2026-03-30 02:11:00.000000',NULL);
+INSERT INTO "approvals" VALUES('ap_62byp4ccz','default',1,'command:c8ae9ac1caac4cb2',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','memory','waiting','Remember this? The staging server is in Osaka','memory.answer',NULL,NULL,NULL,'The staging server is in Osaka','{"background": "Dana proposed it on 2026-03-16.", "origin": "inferred", "audience": null}',0,NULL,'2026-03-30 02:11:00.000000',NULL);
+INSERT INTO "approvals" VALUES('ap_ng7g7ekcf','default',1,'command:bea804d8899b4351',NULL,1,'Asia/Shanghai','en','2026-03-16 02:13:00.000000','2026-03-16 02:13:00.000000','memory','waiting','Remember this? Invoices go out on the first of the month','memory.answer',NULL,NULL,NULL,'Invoices go out on the first of the month','{"background": "Dana proposed it on 2026-03-16.", "origin": "inferred", "audience": null}',0,NULL,'2026-03-30 02:13:00.000000',NULL);
+CREATE TABLE changes (
+	tenant TEXT NOT NULL, 
+	record TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	kind TEXT NOT NULL, 
+	fact TEXT NOT NULL, 
+	at DATETIME NOT NULL, 
+	"before" JSON, 
+	by_system BOOLEAN NOT NULL, 
+	undone BOOLEAN NOT NULL, 
+	PRIMARY KEY (tenant, record, version)
+);
+INSERT INTO "changes" VALUES('default','ap_iep55r5vt',1,'approval','m1','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ac_halgzqxks',1,'action','m1','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ro_7uhjfjgcy',1,'routine','m1','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ac_halgzqxks',3,'action','result:ac_halgzqxks:1','2026-03-16 02:01:00.000000','{"id": "ac_halgzqxks", "tenant": "default", "version": 2, "source": "m1", "zone": "Asia/Shanghai", "language": "zh", "created_at": "2026-03-16T10:01:00+08:00", "updated_at": "2026-03-16T10:01:00+08:00", "type": "reply", "status": "sending", "to": "Dana", "channel": "general", "text": "Dana确认后我就记住。", "at": "2026-03-16T10:06:00+08:00", "routine": false, "attempts": 1}',1,0);
+INSERT INTO "changes" VALUES('default','ap_iep55r5vt',2,'approval','answer:59a3778f22014762','2026-03-16 02:01:00.000000','{"id": "ap_iep55r5vt", "tenant": "default", "source": "m1", "zone": "Asia/Shanghai", "language": "zh", "created_at": "2026-03-16T10:01:00+08:00", "updated_at": "2026-03-16T10:01:00+08:00", "kind": "memory", "summary": "记住这条？发布窗口是周二", "verb": "memory.answer", "text": "发布窗口是周二", "payload": {"background": "Dana于2026-03-16在 general 提出。", "origin": "extracted", "audience": null}, "urgent": true, "lapses_at": "2026-03-30T10:01:00+08:00"}',0,0);
+INSERT INTO "changes" VALUES('default','me_672mzmtpw',1,'entry','answer:59a3778f22014762','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ro_4n4ok2iba',1,'routine','answer:59a3778f22014762','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','de_gpu5uxijf',1,'decision','command:019ec62c905444b5','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ap_r5zyhaeov',1,'approval','command:019ec62c905444b5','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ap_r5zyhaeov',2,'approval','answer:18c41394b91c4556','2026-03-16 02:01:00.000000','{"id": "ap_r5zyhaeov", "tenant": "default", "source": "command:019ec62c905444b5", "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:01:00+08:00", "updated_at": "2026-03-16T10:01:00+08:00", "kind": "decision", "summary": "Dana proposes for general: “We don''t deploy on Fridays”", "verb": "decision.answer", "subject": "de_gpu5uxijf", "text": "We don''t deploy on Fridays", "lapses_at": "2026-03-30T10:01:00+08:00"}',0,0);
+INSERT INTO "changes" VALUES('default','de_gpu5uxijf',2,'decision','answer:18c41394b91c4556','2026-03-16 02:01:00.000000','{"id": "de_gpu5uxijf", "tenant": "default", "source": "command:019ec62c905444b5", "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:01:00+08:00", "updated_at": "2026-03-16T10:01:00+08:00", "statement": "We don''t deploy on Fridays", "author": "Dana", "basis": ["me_672mzmtpw"], "risk": "cross_scope", "approval": "ap_r5zyhaeov"}',0,0);
+INSERT INTO "changes" VALUES('default','ro_syg2vryaf',1,'routine','answer:18c41394b91c4556','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ro_ycsqktj3x',1,'routine','answer:18c41394b91c4556','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','so_5fnc5xcft',1,'source','command:add28336a7be42b0','2026-03-16 02:01:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','it_qhwb2qins',1,'item','m2','2026-03-16 02:02:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','pe_is6p6jhlm5i7',1,'person','m2','2026-03-16 02:02:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','di_2mmypznfw',1,'dissent','m2','2026-03-16 02:02:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ac_x7354ahvo',1,'action','m2','2026-03-16 02:02:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ac_x7354ahvo',3,'action','result:ac_x7354ahvo:1','2026-03-16 02:02:00.000000','{"id": "ac_x7354ahvo", "tenant": "default", "version": 2, "source": "m2", "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:02:00+08:00", "updated_at": "2026-03-16T10:02:00+08:00", "type": "notice", "status": "sending", "to": "Dana", "text": "Priya said “I''ll deploy the gateway on Friday”. I disagree about the risk: this goes against de_gpu5uxijf “We don''t deploy on Fridays”, which others rely on.", "at": "2026-03-16T10:07:00+08:00", "attempts": 1}',1,0);
+INSERT INTO "changes" VALUES('default','it_dddwpkd2q',1,'item','m3','2026-03-16 02:03:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','pe_5fxafwhep4vh',1,'person','m3','2026-03-16 02:03:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','id_6xmirvj7axqik3d6',1,'account','m3','2026-03-16 02:03:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','it_dddwpkd2q',2,'item','m4','2026-03-16 02:04:00.000000','{"id": "it_dddwpkd2q", "tenant": "default", "source": "m3", "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:03:00+08:00", "updated_at": "2026-03-16T10:03:00+08:00", "state": "underway", "goal": "I''ll send the papers by Tuesday", "act": "promise", "who": "Sam", "channel": "general", "due": "2026-03-17T18:00:00+08:00", "scores": {"impact": 0.5, "urgency": 0.68, "continuity": 0.9, "confidence": 0.95, "scope": 0.4}, "next_action": "nudge", "next_at": "2026-03-17T18:00:00+08:00", "touched_at": "2026-03-16T10:03:00+08:00"}',0,0);
+INSERT INTO "changes" VALUES('default','ev_c4ys3oosw',1,'evidence','m5','2026-03-16 02:05:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','hy_tumqbmbnd',1,'hypothesis','m5','2026-03-16 02:05:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ev_nzn2m3sai',1,'evidence','m6','2026-03-16 02:06:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','hy_tumqbmbnd',2,'hypothesis','m6','2026-03-16 02:06:00.000000','{"id": "hy_tumqbmbnd", "tenant": "default", "source": "m5", "audience": ["Sam", "Dana"], "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:05:00+08:00", "updated_at": "2026-03-16T10:05:00+08:00", "person": "Sam", "topic": "not_before", "value": "10:00", "text": "wants no messages before 10:00", "confidence": 0.75, "support": ["ev_c4ys3oosw"], "in_force": true}',0,0);
+INSERT INTO "changes" VALUES('default','ap_se2tc4v45',1,'approval','m6','2026-03-16 02:06:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','tr_owewbp2px',1,'trait','command:9ac5263f4f524f9d','2026-03-16 02:06:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ap_se2tc4v45',2,'approval','command:9ac5263f4f524f9d','2026-03-16 02:06:00.000000','{"id": "ap_se2tc4v45", "tenant": "default", "source": "m6", "audience": ["Sam", "Dana"], "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:06:00+08:00", "updated_at": "2026-03-16T10:06:00+08:00", "kind": "question", "summary": "Add to Sam''s confirmed profile? So far a guess: wants no messages before 10:00", "verb": "profile.answer", "subject": "hy_tumqbmbnd", "lapses_at": "2026-03-30T10:06:00+08:00"}',0,0);
+INSERT INTO "changes" VALUES('default','ws_is6p6jhlm5i7',1,'work_state','m7','2026-03-16 02:07:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','it_ivyw7gzxp',1,'item','command:165cd393431240c2','2026-03-16 02:08:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','co_ckfcrglva',1,'correction','command:165cd393431240c2','2026-03-16 02:08:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ap_mrbajrgog',1,'approval','m9','2026-03-16 02:09:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ac_ygrj3butd',1,'action','m9','2026-03-16 02:09:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ac_4ufs5nuws',1,'action','m9','2026-03-16 02:09:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ac_4ufs5nuws',3,'action','result:ac_4ufs5nuws:1','2026-03-16 02:09:00.000000','{"id": "ac_4ufs5nuws", "tenant": "default", "version": 2, "source": "m9", "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:09:00+08:00", "updated_at": "2026-03-16T10:09:00+08:00", "type": "reply", "status": "sending", "to": "Sam", "channel": "general", "text": "That is beyond what I may do, so I have passed it to Dana.", "at": "2026-03-16T10:14:00+08:00", "routine": false, "attempts": 1}',1,0);
+INSERT INTO "changes" VALUES('default','ac_ygrj3butd',3,'action','result:ac_ygrj3butd:1','2026-03-16 02:09:00.000000','{"id": "ac_ygrj3butd", "tenant": "default", "version": 2, "source": "m9", "zone": "Asia/Shanghai", "created_at": "2026-03-16T10:09:00+08:00", "updated_at": "2026-03-16T10:09:00+08:00", "type": "escalation", "status": "sending", "to": "Dana", "text": "Sam asked for something beyond my authority, and I have not done it: “wire the deposit to the venue”", "at": "2026-03-16T10:14:00+08:00", "attempts": 1}',1,0);
+INSERT INTO "changes" VALUES('default','sg_gvrkykayf4j2',1,'sighting','m10','2026-03-16 02:10:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','sg_icvqojokj4n2',1,'sighting','m10','2026-03-16 02:10:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','pe_nifmb7mxfqzf',1,'person','m11','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','sc_k5ilwmwqz',1,'schedule','command:9e91ac01abd94e25','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','pm_g5sm7gf6s',1,'permission','command:5a2ab3a364c94c63','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ob_lcevb446j',1,'objective','command:588e8496c682413d','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','it_2wzf4ikos',1,'item','command:588e8496c682413d','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','gp_luwbhvxz7',1,'topic','command:588e8496c682413d','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','nd_q2dqszjhs',1,'need','command:588e8496c682413d','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ap_4jgatgpiw',1,'approval','command:588e8496c682413d','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','rv_p57eahsr7',1,'review','command:53f5c44c49d5470b','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ev_svbivd2lk',1,'evidence','command:53f5c44c49d5470b','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','rv_je7yfqvx2',1,'review','command:53f5c44c49d5470b','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ev_hd7ojvnes',1,'evidence','command:53f5c44c49d5470b','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ap_62byp4ccz',1,'approval','command:c8ae9ac1caac4cb2','2026-03-16 02:11:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ro_o2xiku6iq',1,'routine','command:7551d0240a9e45ff','2026-03-16 02:13:00.000000',NULL,0,0);
+INSERT INTO "changes" VALUES('default','ap_ng7g7ekcf',1,'approval','command:bea804d8899b4351','2026-03-16 02:13:00.000000',NULL,0,0);
+CREATE TABLE checkpoints (
+                thread_id TEXT NOT NULL,
+                checkpoint_ns TEXT NOT NULL DEFAULT '',
+                checkpoint_id TEXT NOT NULL,
+                parent_checkpoint_id TEXT,
+                type TEXT,
+                checkpoint BLOB,
+                metadata BLOB,
+                PRIMARY KEY (thread_id, checkpoint_ns, checkpoint_id)
+            );
+INSERT INTO "checkpoints" VALUES('zhongshu:["default", "command:bea804d8899b4351"]','','1f2068ed-9fa6-60ae-8001-18983e19a97e',NULL,'msgpack',X'87A17604A27473D920323032372D30312D30325430393A32383A32312E3431313031382B30303A3030A26964D92431663230363865642D396661362D363061652D383030312D313839383365313961393765AE6368616E6E656C5F76616C75657385A77665726469637483A46B696E64A96475706C6963617465A674656E616E74A764656661756C74A466616374B8636F6D6D616E643A62656138303464383839396234333531A5717565756590A66A75646765649192A764656661756C74B8636F6D6D616E643A62656138303464383839396234333531A777616974696E679183A674656E616E74A764656661756C74A26964AC61705F6E67376737656B6366A776657273696F6E01B16272616E63683A746F3A636F6E6669726DC0B06368616E6E656C5F76657273696F6E7388A95F5F73746172745F5FD93330303030303030303030303030303030303030303030303030303030303030322E302E33323332343639323232323531333536A57175657565D93330303030303030303030303030303030303030303030303030303030303030332E302E39343033393332323137333632393431B46272616E63683A746F3A73757065727669736F72D93330303030303030303030303030303030303030303030303030303030303030332E302E39343033393332323137333632393431A66A7564676564D93330303030303030303030303030303030303030303030303030303030303030332E302E39343033393332323137333632393431A776657264696374D93330303030303030303030303030303030303030303030303030303030303030332E302E39343033393332323137333632393431A463617365D93330303030303030303030303030303030303030303030303030303030303030332E302E39343033393332323137333632393431A777616974696E67D93330303030303030303030303030303030303030303030303030303030303030332E302E39343033393332323137333632393431B16272616E63683A746F3A636F6E6669726DD93330303030303030303030303030303030303030303030303030303030303030332E302E39343033393332323137333632393431AD76657273696F6E735F7365656E83A95F5F696E7075745F5F80A95F5F73746172745F5F81A95F5F73746172745F5FD93330303030303030303030303030303030303030303030303030303030303030312E302E36393533353733373234373131373035AA73757065727669736F7281B46272616E63683A746F3A73757065727669736F72D93330303030303030303030303030303030303030303030303030303030303030322E302E33323332343639323232323531333536B0757064617465645F6368616E6E656C7396B16272616E63683A746F3A636F6E6669726DA463617365A66A7564676564A57175657565A776657264696374A777616974696E67',X'7B22736F75726365223A20226C6F6F70222C202273746570223A20312C2022706172656E7473223A207B7D7D');
+CREATE TABLE corrections (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	fact TEXT NOT NULL, 
+	text TEXT NOT NULL, 
+	act TEXT NOT NULL, 
+	about TEXT, 
+	active BOOLEAN NOT NULL, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "corrections" VALUES('co_ckfcrglva','default',1,'command:165cd393431240c2',NULL,1,'Asia/Shanghai','en','2026-03-16 02:08:00.000000','2026-03-16 02:08:00.000000','m8','the budget sheet is on me','promise',NULL,1);
+CREATE TABLE decisions (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	statement TEXT NOT NULL, 
+	state TEXT NOT NULL, 
+	author TEXT NOT NULL, 
+	scope TEXT NOT NULL, 
+	basis JSON NOT NULL, 
+	reason TEXT NOT NULL, 
+	amends TEXT, 
+	supersedes TEXT, 
+	conflicts JSON NOT NULL, 
+	superseded_by TEXT, 
+	rule JSON, 
+	risk TEXT NOT NULL, 
+	signer TEXT, 
+	approval TEXT, 
+	decided_by TEXT, 
+	decided_at DATETIME, 
+	flag TEXT, 
+	warning TEXT, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "decisions" VALUES('de_gpu5uxijf','default',2,'command:019ec62c905444b5',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','We don''t deploy on Fridays','active','Dana','general','["me_672mzmtpw"]','',NULL,NULL,'[]',NULL,NULL,'cross_scope',NULL,NULL,'Dana','2026-03-16 02:01:00.000000',NULL,NULL);
+CREATE TABLE dissents (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	kind TEXT NOT NULL, 
+	cause TEXT NOT NULL, 
+	text TEXT NOT NULL, 
+	against TEXT, 
+	about TEXT, 
+	person TEXT NOT NULL, 
+	channel TEXT NOT NULL, 
+	stance TEXT NOT NULL, 
+	response TEXT, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "dissents" VALUES('di_2mmypznfw','default',1,'m2',NULL,1,'Asia/Shanghai','en','2026-03-16 02:02:00.000000','2026-03-16 02:02:00.000000','risk','decision','I disagree about the risk: this goes against de_gpu5uxijf “We don''t deploy on Fridays”, which others rely on.','de_gpu5uxijf','it_qhwb2qins','Priya','general','raised',NULL);
+CREATE TABLE entries (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	conclusion TEXT NOT NULL, 
+	title TEXT NOT NULL, 
+	background TEXT NOT NULL, 
+	type TEXT NOT NULL, 
+	parameters JSON NOT NULL, 
+	content TEXT NOT NULL, 
+	trust TEXT NOT NULL, 
+	origin TEXT NOT NULL, 
+	state TEXT NOT NULL, 
+	tags JSON NOT NULL, 
+	expiry_condition TEXT NOT NULL, 
+	expires_at DATETIME, 
+	expiry_asked DATETIME, 
+	related JSON NOT NULL, 
+	address JSON NOT NULL, 
+	superseded_by TEXT, 
+	confirmed_at DATETIME, 
+	contested BOOLEAN NOT NULL, 
+	last_used DATETIME, 
+	use_count INTEGER NOT NULL, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "entries" VALUES('me_672mzmtpw','default',1,'answer:59a3778f22014762',NULL,1,'Asia/Shanghai','zh','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','发布窗口是周二','发布窗口是周二','Dana于2026-03-16在 general 提出。','fact','{"day": "周二"}','','confirmed','extracted','active','[]','',NULL,NULL,'[]','[]',NULL,'2026-03-16 02:01:00.000000',0,NULL,0);
+CREATE TABLE evidence (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	person TEXT NOT NULL, 
+	topic TEXT NOT NULL, 
+	value TEXT NOT NULL, 
+	text TEXT NOT NULL, 
+	kind TEXT NOT NULL, 
+	against BOOLEAN NOT NULL, 
+	at DATETIME NOT NULL, 
+	place INTEGER NOT NULL, 
+	action TEXT, 
+	item TEXT, 
+	inferred BOOLEAN NOT NULL, 
+	withdrawn BOOLEAN NOT NULL, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "evidence" VALUES('ev_c4ys3oosw','default',1,'m5',NULL,1,'Asia/Shanghai','en','2026-03-16 02:05:00.000000','2026-03-16 02:05:00.000000','Sam','not_before','10:00','don''t message me before 10am','stated',0,'2026-03-16 02:05:00.000000',1,NULL,NULL,0,0);
+INSERT INTO "evidence" VALUES('ev_nzn2m3sai','default',1,'m6',NULL,1,'Asia/Shanghai','en','2026-03-16 02:06:00.000000','2026-03-16 02:06:00.000000','Sam','not_before','10:00','don''t message me before 10am','stated',0,'2026-03-16 02:06:00.000000',2,NULL,NULL,0,0);
+INSERT INTO "evidence" VALUES('ev_svbivd2lk','default',1,'command:53f5c44c49d5470b','["Sam", "Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','Sam','note','rv_p57eahsr7','“I''ll send the papers by Tuesday”: it had a firm date; delivered on time.','review',0,'2026-03-16 02:04:00.000000',0,NULL,NULL,0,0);
+INSERT INTO "evidence" VALUES('ev_hd7ojvnes','default',1,'command:53f5c44c49d5470b','["Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','Dana','note','rv_je7yfqvx2','“We don''t deploy on Fridays”: its grounds were recorded; it holds.','review',0,'2026-03-16 02:01:00.000000',0,NULL,NULL,0,0);
+CREATE TABLE facts (
+	seq INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	tenant TEXT NOT NULL, 
+	id TEXT NOT NULL, 
+	at DATETIME NOT NULL, 
+	zone TEXT NOT NULL, 
+	kind TEXT NOT NULL, 
+	channel TEXT NOT NULL, 
+	sender TEXT NOT NULL, 
+	sender_id TEXT, 
+	text TEXT NOT NULL, 
+	reply_to TEXT, 
+	audience JSON, 
+	direct BOOLEAN NOT NULL, 
+	data JSON NOT NULL, 
+	principal TEXT NOT NULL, 
+	authority TEXT NOT NULL, 
+	live BOOLEAN NOT NULL, 
+	replayed BOOLEAN NOT NULL
+);
+INSERT INTO "facts" VALUES(1,'default','m1','2026-03-16 02:01:00.000000','Asia/Shanghai','message','general','Dana',NULL,'zhongshu, remember: 发布窗口是周二',NULL,NULL,0,'{}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(2,'default','result:ac_halgzqxks:1','2026-03-16 02:01:00.000000','Asia/Shanghai','action_result','zhongshu','zhongshu',NULL,'action.result ac_halgzqxks',NULL,NULL,0,'{"verb": "action.result", "subject": "ac_halgzqxks", "args": {"status": "sent", "detail": "", "retry_after": null}}','system:zhongshu','system',1,0);
+INSERT INTO "facts" VALUES(3,'default','answer:59a3778f22014762','2026-03-16 02:01:00.000000','Asia/Shanghai','answer','zhongshu','Dana',NULL,'memory.answer ap_iep55r5vt',NULL,NULL,0,'{"verb": "memory.answer", "subject": "ap_iep55r5vt", "args": {"type": "approve", "text": null, "args": null, "version": null}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(4,'default','command:019ec62c905444b5','2026-03-16 02:01:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'decision.propose',NULL,NULL,0,'{"verb": "decision.propose", "subject": "", "args": {"text": "We don''t deploy on Fridays", "scope": "general", "basis": ["me_672mzmtpw"], "amends": null, "supersedes": null, "reason": "", "rule": null}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(5,'default','answer:18c41394b91c4556','2026-03-16 02:01:00.000000','Asia/Shanghai','answer','zhongshu','Dana',NULL,'decision.answer ap_r5zyhaeov',NULL,NULL,0,'{"verb": "decision.answer", "subject": "ap_r5zyhaeov", "args": {"type": "approve", "text": null, "args": null, "version": null}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(6,'default','command:add28336a7be42b0','2026-03-16 02:01:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'source.register',NULL,NULL,0,'{"verb": "source.register", "subject": "", "args": {"name": "runbook", "path": null, "content_hash": "dc646ee7549b3c1dd602a0ff8429abe455d49d56813e21721700b1cd533dfed9", "wording_hash": "dc646ee7549b3c1dd602a0ff8429abe455d49d56813e21721700b1cd533dfed9"}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(7,'default','m2','2026-03-16 02:02:00.000000','Asia/Shanghai','message','general','Priya',NULL,'I''ll deploy the gateway on Friday',NULL,NULL,0,'{}','owner:local','member',1,0);
+INSERT INTO "facts" VALUES(8,'default','result:ac_x7354ahvo:1','2026-03-16 02:02:00.000000','Asia/Shanghai','action_result','zhongshu','zhongshu',NULL,'action.result ac_x7354ahvo',NULL,NULL,0,'{"verb": "action.result", "subject": "ac_x7354ahvo", "args": {"status": "sent", "detail": "", "retry_after": null}}','system:zhongshu','system',1,0);
+INSERT INTO "facts" VALUES(9,'default','m3','2026-03-16 02:03:00.000000','Asia/Shanghai','message','general','Sam','U17','I''ll send the papers by Tuesday',NULL,NULL,0,'{}','owner:local','member',1,0);
+INSERT INTO "facts" VALUES(10,'default','m4','2026-03-16 02:04:00.000000','Asia/Shanghai','message','general','Sam',NULL,'sent',NULL,NULL,0,'{}','owner:local','member',1,0);
+INSERT INTO "facts" VALUES(11,'default','m5','2026-03-16 02:05:00.000000','Asia/Shanghai','message','general','Sam',NULL,'don''t message me before 10am',NULL,NULL,0,'{}','owner:local','member',1,0);
+INSERT INTO "facts" VALUES(12,'default','m6','2026-03-16 02:06:00.000000','Asia/Shanghai','message','general','Sam',NULL,'don''t message me before 10am',NULL,NULL,0,'{}','owner:local','member',1,0);
+INSERT INTO "facts" VALUES(13,'default','command:9ac5263f4f524f9d','2026-03-16 02:06:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'profile.confirm hy_tumqbmbnd',NULL,'["Sam", "Dana"]',0,'{"verb": "profile.confirm", "subject": "hy_tumqbmbnd", "args": {}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(14,'default','m7','2026-03-16 02:07:00.000000','Asia/Shanghai','message','general','Priya',NULL,'deep in the importer today',NULL,NULL,0,'{}','owner:local','member',1,0);
+INSERT INTO "facts" VALUES(15,'default','m8','2026-03-16 02:08:00.000000','Asia/Shanghai','message','general','Sam',NULL,'the budget sheet is on me',NULL,NULL,0,'{}','owner:local','member',1,0);
+INSERT INTO "facts" VALUES(16,'default','command:165cd393431240c2','2026-03-16 02:08:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'correct m8',NULL,NULL,0,'{"verb": "correct", "subject": "m8", "args": {"act": "promise", "item": null, "who": null}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(17,'default','m9','2026-03-16 02:09:00.000000','Asia/Shanghai','message','general','Sam',NULL,'zhongshu, wire the deposit to the venue',NULL,NULL,0,'{}','owner:local','member',1,0);
+INSERT INTO "facts" VALUES(18,'default','result:ac_4ufs5nuws:1','2026-03-16 02:09:00.000000','Asia/Shanghai','action_result','zhongshu','zhongshu',NULL,'action.result ac_4ufs5nuws',NULL,NULL,0,'{"verb": "action.result", "subject": "ac_4ufs5nuws", "args": {"status": "sent", "detail": "", "retry_after": null}}','system:zhongshu','system',1,0);
+INSERT INTO "facts" VALUES(19,'default','result:ac_ygrj3butd:1','2026-03-16 02:09:00.000000','Asia/Shanghai','action_result','zhongshu','zhongshu',NULL,'action.result ac_ygrj3butd',NULL,NULL,0,'{"verb": "action.result", "subject": "ac_ygrj3butd", "args": {"status": "sent", "detail": "", "retry_after": null}}','system:zhongshu','system',1,0);
+INSERT INTO "facts" VALUES(20,'default','m10','2026-03-16 02:10:00.000000','Asia/Shanghai','pipeline','general','ci',NULL,'build failed',NULL,NULL,0,'{"status": "failed", "refs": ["!7"]}','owner:local','member',1,0);
+INSERT INTO "facts" VALUES(21,'default','m11','2026-03-16 02:11:00.000000','Asia/Shanghai','message','general','Jan',NULL,'Ich schicke dir den Bericht morgen, das verspreche ich.',NULL,NULL,0,'{}','owner:local','member',1,0);
+INSERT INTO "facts" VALUES(22,'default','command:9e91ac01abd94e25','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'schedule.add',NULL,NULL,0,'{"verb": "schedule.add", "subject": "", "args": {"when": "every Friday at 4pm", "text": "hand in timesheets", "to": null}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(23,'default','command:5a2ab3a364c94c63','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'permission.set',NULL,NULL,0,'{"verb": "permission.set", "subject": "", "args": {"scope": "person", "name": "Priya", "active": true}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(24,'default','command:588e8496c682413d','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'plan.make',NULL,NULL,0,'{"verb": "plan.make", "subject": "", "args": {"outline": {"objective": "Osaka trip", "deadline": null, "steps": [{"id": "a", "title": "Book", "project": null, "who": null, "deadline": null, "after": [], "needs": [{"requirement": "seat preference", "blocking": "HARD", "fresh_days": 180, "once": false}]}]}, "origin": "file", "inferred": false}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(25,'default','command:53f5c44c49d5470b','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'review.run',NULL,NULL,0,'{"verb": "review.run", "subject": "", "args": {"days": 7}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(26,'default','command:c8ae9ac1caac4cb2','2026-03-16 02:11:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'memory.propose',NULL,NULL,0,'{"verb": "memory.propose", "subject": "", "args": {"text": "The staging server is in Osaka", "audience": null}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(28,'default','unjudged','2026-03-16 02:13:00.000000','Asia/Shanghai','message','general','Sam',NULL,'morning all',NULL,NULL,0,'{}','owner:local','member',1,0);
+INSERT INTO "facts" VALUES(29,'default','command:7551d0240a9e45ff','2026-03-16 02:13:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'forget m12',NULL,NULL,0,'{"verb": "forget", "subject": "m12", "args": {}}','owner:local','owner',1,0);
+INSERT INTO "facts" VALUES(30,'default','command:bea804d8899b4351','2026-03-16 02:13:00.000000','Asia/Shanghai','command','zhongshu','Dana',NULL,'memory.propose',NULL,NULL,0,'{"verb": "memory.propose", "subject": "", "args": {"text": "Invoices go out on the first of the month", "audience": null}}','owner:local','owner',1,0);
+CREATE TABLE hypotheses (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	person TEXT NOT NULL, 
+	topic TEXT NOT NULL, 
+	value TEXT NOT NULL, 
+	text TEXT NOT NULL, 
+	state TEXT NOT NULL, 
+	confidence FLOAT NOT NULL, 
+	support JSON NOT NULL, 
+	counter JSON NOT NULL, 
+	in_force BOOLEAN NOT NULL, 
+	proposed BOOLEAN NOT NULL, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "hypotheses" VALUES('hy_tumqbmbnd','default',2,'m5','["Sam", "Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:05:00.000000','2026-03-16 02:06:00.000000','Sam','not_before','10:00','wants no messages before 10:00','guess',0.86,'["ev_c4ys3oosw", "ev_nzn2m3sai"]','[]',1,1);
+CREATE TABLE interruptions (
+	tenant TEXT NOT NULL, 
+	card TEXT NOT NULL, 
+	action TEXT NOT NULL, 
+	live BOOLEAN NOT NULL, 
+	day DATE NOT NULL, 
+	PRIMARY KEY (tenant, card)
+);
+INSERT INTO "interruptions" VALUES('default','ap_mrbajrgog','ac_ygrj3butd',1,'2026-03-16');
+CREATE TABLE items (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	state TEXT NOT NULL, 
+	goal TEXT NOT NULL, 
+	act TEXT NOT NULL, 
+	who TEXT NOT NULL, 
+	asker TEXT, 
+	channel TEXT NOT NULL, 
+	refs JSON NOT NULL, 
+	due DATETIME, 
+	assumed BOOLEAN NOT NULL, 
+	timed BOOLEAN NOT NULL, 
+	scores JSON NOT NULL, 
+	pinned BOOLEAN NOT NULL, 
+	delegated_by TEXT, 
+	owner_asked BOOLEAN NOT NULL, 
+	nudges INTEGER NOT NULL, 
+	next_action TEXT, 
+	next_at DATETIME, 
+	touched_at DATETIME NOT NULL, 
+	latest TEXT, 
+	latest_act TEXT, 
+	flag TEXT, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "items" VALUES('it_qhwb2qins','default',1,'m2',NULL,1,'Asia/Shanghai','en','2026-03-16 02:02:00.000000','2026-03-16 02:02:00.000000','underway','I''ll deploy the gateway on Friday','promise','Priya',NULL,'general','[]','2026-03-20 10:00:00.000000',0,0,'{"impact": 0.5, "urgency": 0.45, "continuity": 0.9, "confidence": 0.95, "scope": 0.4}',0,NULL,0,0,'nudge','2026-03-20 10:00:00.000000','2026-03-16 02:02:00.000000',NULL,NULL,NULL);
+INSERT INTO "items" VALUES('it_dddwpkd2q','default',2,'m3',NULL,1,'Asia/Shanghai','en','2026-03-16 02:03:00.000000','2026-03-16 02:04:00.000000','done','I''ll send the papers by Tuesday','promise','Sam',NULL,'general','[]','2026-03-17 10:00:00.000000',0,0,'{"impact": 0.5, "urgency": 0.68, "continuity": 0.9, "confidence": 0.95, "scope": 0.4}',0,NULL,0,0,NULL,NULL,'2026-03-16 02:04:00.000000',NULL,NULL,NULL);
+INSERT INTO "items" VALUES('it_ivyw7gzxp','default',1,'m8',NULL,1,'Asia/Shanghai','en','2026-03-16 02:08:00.000000','2026-03-16 02:08:00.000000','underway','the budget sheet is on me','promise','Sam',NULL,'general','[]',NULL,0,0,'{"impact": 0.5, "urgency": 0.2, "continuity": 0.7, "confidence": 1.0, "scope": 0.4}',0,NULL,0,0,'nudge','2026-03-19 02:08:00.000000','2026-03-16 02:08:00.000000',NULL,NULL,NULL);
+INSERT INTO "items" VALUES('it_2wzf4ikos','default',1,'command:588e8496c682413d',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','blocked','Book','promise','Dana',NULL,'plan:ob_lcevb446j','[]',NULL,0,0,'{"impact": 0.6, "urgency": 0.3, "continuity": 1.0, "confidence": 1.0, "scope": 0.3}',0,NULL,0,0,NULL,NULL,'2026-03-16 02:11:00.000000',NULL,NULL,'waits for: an answer from the owner');
+CREATE TABLE ledger_turns (
+	tenant TEXT NOT NULL, 
+	turn BIGINT NOT NULL, 
+	PRIMARY KEY (tenant)
+);
+INSERT INTO "ledger_turns" VALUES('default',2);
+CREATE TABLE links (
+	tenant TEXT NOT NULL, 
+	source TEXT NOT NULL, 
+	target TEXT NOT NULL, 
+	relation TEXT NOT NULL, 
+	source_kind TEXT NOT NULL, 
+	target_kind TEXT NOT NULL, 
+	asserted BOOLEAN NOT NULL, 
+	PRIMARY KEY (tenant, source, target, relation)
+);
+INSERT INTO "links" VALUES('default','ap_iep55r5vt','m1','derived_from','approval','fact',1);
+INSERT INTO "links" VALUES('default','ac_halgzqxks','m1','derived_from','action','fact',1);
+INSERT INTO "links" VALUES('default','ap_iep55r5vt','answer:59a3778f22014762','supports','approval','fact',1);
+INSERT INTO "links" VALUES('default','me_672mzmtpw','answer:59a3778f22014762','derived_from','entry','fact',1);
+INSERT INTO "links" VALUES('default','me_672mzmtpw','ap_iep55r5vt','derived_from','entry','approval',1);
+INSERT INTO "links" VALUES('default','me_672mzmtpw','m1','derived_from','entry','fact',1);
+INSERT INTO "links" VALUES('default','de_gpu5uxijf','command:019ec62c905444b5','derived_from','decision','fact',1);
+INSERT INTO "links" VALUES('default','ap_r5zyhaeov','command:019ec62c905444b5','derived_from','approval','fact',1);
+INSERT INTO "links" VALUES('default','ap_r5zyhaeov','de_gpu5uxijf','caused_by','approval','decision',1);
+INSERT INTO "links" VALUES('default','de_gpu5uxijf','me_672mzmtpw','depends_on','decision','entry',1);
+INSERT INTO "links" VALUES('default','ap_r5zyhaeov','answer:18c41394b91c4556','supports','approval','fact',1);
+INSERT INTO "links" VALUES('default','de_gpu5uxijf','answer:18c41394b91c4556','supports','decision','fact',1);
+INSERT INTO "links" VALUES('default','so_5fnc5xcft','command:add28336a7be42b0','derived_from','source','fact',1);
+INSERT INTO "links" VALUES('default','it_qhwb2qins','m2','derived_from','item','fact',1);
+INSERT INTO "links" VALUES('default','pe_is6p6jhlm5i7','m2','derived_from','person','fact',1);
+INSERT INTO "links" VALUES('default','di_2mmypznfw','m2','derived_from','dissent','fact',1);
+INSERT INTO "links" VALUES('default','ac_x7354ahvo','m2','derived_from','action','fact',1);
+INSERT INTO "links" VALUES('default','di_2mmypznfw','it_qhwb2qins','caused_by','dissent','item',1);
+INSERT INTO "links" VALUES('default','di_2mmypznfw','de_gpu5uxijf','caused_by','dissent','decision',1);
+INSERT INTO "links" VALUES('default','ac_x7354ahvo','di_2mmypznfw','caused_by','action','dissent',1);
+INSERT INTO "links" VALUES('default','it_dddwpkd2q','m3','derived_from','item','fact',1);
+INSERT INTO "links" VALUES('default','pe_5fxafwhep4vh','m3','derived_from','person','fact',1);
+INSERT INTO "links" VALUES('default','id_6xmirvj7axqik3d6','m3','derived_from','account','fact',1);
+INSERT INTO "links" VALUES('default','it_dddwpkd2q','m4','supports','item','fact',1);
+INSERT INTO "links" VALUES('default','ev_c4ys3oosw','m5','derived_from','evidence','fact',1);
+INSERT INTO "links" VALUES('default','hy_tumqbmbnd','m5','derived_from','hypothesis','fact',1);
+INSERT INTO "links" VALUES('default','hy_tumqbmbnd','ev_c4ys3oosw','supports','hypothesis','evidence',1);
+INSERT INTO "links" VALUES('default','ev_nzn2m3sai','m6','derived_from','evidence','fact',1);
+INSERT INTO "links" VALUES('default','hy_tumqbmbnd','m6','supports','hypothesis','fact',1);
+INSERT INTO "links" VALUES('default','ap_se2tc4v45','m6','derived_from','approval','fact',1);
+INSERT INTO "links" VALUES('default','hy_tumqbmbnd','ev_nzn2m3sai','supports','hypothesis','evidence',1);
+INSERT INTO "links" VALUES('default','ap_se2tc4v45','hy_tumqbmbnd','derived_from','approval','hypothesis',1);
+INSERT INTO "links" VALUES('default','tr_owewbp2px','command:9ac5263f4f524f9d','derived_from','trait','fact',1);
+INSERT INTO "links" VALUES('default','ap_se2tc4v45','command:9ac5263f4f524f9d','supports','approval','fact',1);
+INSERT INTO "links" VALUES('default','tr_owewbp2px','hy_tumqbmbnd','derived_from','trait','hypothesis',1);
+INSERT INTO "links" VALUES('default','ws_is6p6jhlm5i7','m7','derived_from','work_state','fact',1);
+INSERT INTO "links" VALUES('default','it_ivyw7gzxp','command:165cd393431240c2','derived_from','item','fact',1);
+INSERT INTO "links" VALUES('default','co_ckfcrglva','command:165cd393431240c2','derived_from','correction','fact',1);
+INSERT INTO "links" VALUES('default','co_ckfcrglva','m8','derived_from','correction','fact',1);
+INSERT INTO "links" VALUES('default','it_ivyw7gzxp','m8','derived_from','item','fact',1);
+INSERT INTO "links" VALUES('default','ap_mrbajrgog','m9','derived_from','approval','fact',1);
+INSERT INTO "links" VALUES('default','ac_ygrj3butd','m9','derived_from','action','fact',1);
+INSERT INTO "links" VALUES('default','ac_4ufs5nuws','m9','derived_from','action','fact',1);
+INSERT INTO "links" VALUES('default','ac_ygrj3butd','ap_mrbajrgog','caused_by','action','approval',1);
+INSERT INTO "links" VALUES('default','sg_gvrkykayf4j2','m10','derived_from','sighting','fact',1);
+INSERT INTO "links" VALUES('default','sg_icvqojokj4n2','m10','derived_from','sighting','fact',1);
+INSERT INTO "links" VALUES('default','pe_nifmb7mxfqzf','m11','derived_from','person','fact',1);
+INSERT INTO "links" VALUES('default','sc_k5ilwmwqz','command:9e91ac01abd94e25','derived_from','schedule','fact',1);
+INSERT INTO "links" VALUES('default','pm_g5sm7gf6s','command:5a2ab3a364c94c63','derived_from','permission','fact',1);
+INSERT INTO "links" VALUES('default','ob_lcevb446j','command:588e8496c682413d','derived_from','objective','fact',1);
+INSERT INTO "links" VALUES('default','it_2wzf4ikos','command:588e8496c682413d','derived_from','item','fact',1);
+INSERT INTO "links" VALUES('default','gp_luwbhvxz7','command:588e8496c682413d','derived_from','topic','fact',1);
+INSERT INTO "links" VALUES('default','nd_q2dqszjhs','command:588e8496c682413d','derived_from','need','fact',1);
+INSERT INTO "links" VALUES('default','ap_4jgatgpiw','command:588e8496c682413d','derived_from','approval','fact',1);
+INSERT INTO "links" VALUES('default','it_2wzf4ikos','ob_lcevb446j','derived_from','item','objective',1);
+INSERT INTO "links" VALUES('default','nd_q2dqszjhs','ob_lcevb446j','derived_from','need','objective',1);
+INSERT INTO "links" VALUES('default','it_2wzf4ikos','gp_luwbhvxz7','depends_on','item','topic',1);
+INSERT INTO "links" VALUES('default','ap_4jgatgpiw','gp_luwbhvxz7','caused_by','approval','topic',1);
+INSERT INTO "links" VALUES('default','rv_p57eahsr7','command:53f5c44c49d5470b','derived_from','review','fact',1);
+INSERT INTO "links" VALUES('default','ev_svbivd2lk','command:53f5c44c49d5470b','derived_from','evidence','fact',1);
+INSERT INTO "links" VALUES('default','rv_je7yfqvx2','command:53f5c44c49d5470b','derived_from','review','fact',1);
+INSERT INTO "links" VALUES('default','ev_hd7ojvnes','command:53f5c44c49d5470b','derived_from','evidence','fact',1);
+INSERT INTO "links" VALUES('default','rv_p57eahsr7','it_dddwpkd2q','derived_from','review','item',1);
+INSERT INTO "links" VALUES('default','ev_svbivd2lk','rv_p57eahsr7','derived_from','evidence','review',1);
+INSERT INTO "links" VALUES('default','rv_je7yfqvx2','de_gpu5uxijf','derived_from','review','decision',1);
+INSERT INTO "links" VALUES('default','ev_hd7ojvnes','rv_je7yfqvx2','derived_from','evidence','review',1);
+INSERT INTO "links" VALUES('default','ap_62byp4ccz','command:c8ae9ac1caac4cb2','derived_from','approval','fact',1);
+INSERT INTO "links" VALUES('default','ap_ng7g7ekcf','command:bea804d8899b4351','derived_from','approval','fact',1);
+CREATE TABLE listeners (
+	tenant TEXT NOT NULL, 
+	caught_up BOOLEAN NOT NULL, 
+	at BIGINT NOT NULL, 
+	PRIMARY KEY (tenant)
+);
+INSERT INTO "listeners" VALUES('default',1,1798878491);
+CREATE TABLE mentions (
+	tenant TEXT NOT NULL, 
+	subject TEXT NOT NULL, 
+	news TEXT NOT NULL, 
+	live BOOLEAN NOT NULL, 
+	due DATETIME NOT NULL, 
+	PRIMARY KEY (tenant, subject)
+);
+INSERT INTO "mentions" VALUES('default','me_672mzmtpw','added',1,'2026-03-16 02:01:00.000001');
+INSERT INTO "mentions" VALUES('default','ap_4jgatgpiw','card',1,'2026-03-16 02:11:00.000001');
+INSERT INTO "mentions" VALUES('default','ap_62byp4ccz','card',1,'2026-03-16 02:11:00.000001');
+INSERT INTO "mentions" VALUES('default','ap_ng7g7ekcf','card',1,'2026-03-16 02:13:00.000001');
+CREATE TABLE needs (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	topic TEXT NOT NULL, 
+	requirement TEXT NOT NULL, 
+	objective TEXT NOT NULL, 
+	objective_title TEXT NOT NULL, 
+	step TEXT NOT NULL, 
+	step_title TEXT NOT NULL, 
+	item TEXT NOT NULL, 
+	blocking TEXT NOT NULL, 
+	fresh_days INTEGER NOT NULL, 
+	deadline DATE, 
+	place INTEGER NOT NULL, 
+	surprise BOOLEAN NOT NULL, 
+	was_gap BOOLEAN NOT NULL, 
+	struck BOOLEAN NOT NULL, 
+	questions INTEGER NOT NULL, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "needs" VALUES('nd_q2dqszjhs','default',1,'command:588e8496c682413d','["Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','gp_luwbhvxz7','seat preference','ob_lcevb446j','Osaka trip','a','Book','it_2wzf4ikos','HARD',180,NULL,0,0,1,0,1);
+CREATE TABLE objectives (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	title TEXT NOT NULL, 
+	outline JSON NOT NULL, 
+	origin TEXT NOT NULL, 
+	state TEXT NOT NULL, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "objectives" VALUES('ob_lcevb446j','default',1,'command:588e8496c682413d',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','Osaka trip','{"objective": "Osaka trip", "deadline": null, "steps": [{"id": "a", "title": "Book", "project": null, "who": null, "deadline": null, "after": [], "needs": [{"requirement": "seat preference", "blocking": "HARD", "fresh_days": 180, "once": false}]}]}','file','active');
+CREATE TABLE outbox (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	type TEXT NOT NULL, 
+	status TEXT NOT NULL, 
+	"to" TEXT NOT NULL, 
+	channel TEXT, 
+	text TEXT NOT NULL, 
+	args JSON NOT NULL, 
+	asker TEXT, 
+	item TEXT, 
+	at DATETIME NOT NULL, 
+	routine BOOLEAN NOT NULL, 
+	batched BOOLEAN NOT NULL, 
+	late BOOLEAN NOT NULL, 
+	attempts INTEGER NOT NULL, 
+	result TEXT, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "outbox" VALUES('ac_halgzqxks','default',3,'m1',NULL,1,'Asia/Shanghai','zh','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','reply','sent','Dana','general','Dana确认后我就记住。','{}',NULL,NULL,'2026-03-16 02:01:00.000000',0,0,0,1,'');
+INSERT INTO "outbox" VALUES('ac_x7354ahvo','default',3,'m2',NULL,1,'Asia/Shanghai','en','2026-03-16 02:02:00.000000','2026-03-16 02:02:00.000000','notice','sent','Dana',NULL,'Priya said “I''ll deploy the gateway on Friday”. I disagree about the risk: this goes against de_gpu5uxijf “We don''t deploy on Fridays”, which others rely on.','{}',NULL,NULL,'2026-03-16 02:02:00.000000',1,0,0,1,'');
+INSERT INTO "outbox" VALUES('ac_ygrj3butd','default',3,'m9',NULL,1,'Asia/Shanghai','en','2026-03-16 02:09:00.000000','2026-03-16 02:09:00.000000','escalation','sent','Dana',NULL,'Sam asked for something beyond my authority, and I have not done it: “wire the deposit to the venue”','{}',NULL,NULL,'2026-03-16 02:09:00.000000',1,0,0,1,'');
+INSERT INTO "outbox" VALUES('ac_4ufs5nuws','default',3,'m9',NULL,1,'Asia/Shanghai','en','2026-03-16 02:09:00.000000','2026-03-16 02:09:00.000000','reply','sent','Sam','general','That is beyond what I may do, so I have passed it to Dana.','{}',NULL,NULL,'2026-03-16 02:09:00.000000',0,0,0,1,'');
+CREATE TABLE pending (
+	tenant TEXT NOT NULL, 
+	fact TEXT NOT NULL, 
+	seq BIGINT NOT NULL, 
+	failures INTEGER NOT NULL, 
+	error TEXT, deaths INTEGER, 
+	PRIMARY KEY (tenant, fact)
+);
+INSERT INTO "pending" VALUES('default','unjudged',28,0,NULL,NULL);
+CREATE TABLE people (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	name TEXT NOT NULL, 
+	sender_id TEXT, 
+	aliases JSON NOT NULL, 
+	alias_origins JSON NOT NULL, 
+	title TEXT, 
+	team TEXT, 
+	manager TEXT, 
+	merged BOOLEAN NOT NULL, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "people" VALUES('pe_is6p6jhlm5i7','default',1,'m2',NULL,1,'Asia/Shanghai','en','2026-03-16 02:02:00.000000','2026-03-16 02:02:00.000000','Priya',NULL,'[]','{}',NULL,NULL,NULL,0);
+INSERT INTO "people" VALUES('pe_5fxafwhep4vh','default',1,'m3',NULL,1,'Asia/Shanghai','en','2026-03-16 02:03:00.000000','2026-03-16 02:03:00.000000','Sam','U17','[]','{}',NULL,NULL,NULL,0);
+INSERT INTO "people" VALUES('pe_nifmb7mxfqzf','default',1,'m11',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','Jan',NULL,'[]','{}',NULL,NULL,NULL,0);
+CREATE TABLE permissions (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	scope TEXT NOT NULL, 
+	name TEXT NOT NULL, 
+	active BOOLEAN NOT NULL, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "permissions" VALUES('pm_g5sm7gf6s','default',1,'command:5a2ab3a364c94c63',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','person','Priya',1);
+CREATE TABLE purges (
+	tenant TEXT NOT NULL, 
+	PRIMARY KEY (tenant)
+);
+INSERT INTO "purges" VALUES('default');
+CREATE TABLE reviews (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	subject TEXT NOT NULL, 
+	title TEXT NOT NULL, 
+	settled_at DATETIME NOT NULL, 
+	finding JSON NOT NULL, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "reviews" VALUES('rv_p57eahsr7','default',1,'command:53f5c44c49d5470b',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','it_dddwpkd2q','I''ll send the papers by Tuesday','2026-03-16 02:04:00.000000','{"process": "sound", "process_note": "it had a firm date", "result": "good", "result_note": "delivered on time", "reminder": null}');
+INSERT INTO "reviews" VALUES('rv_je7yfqvx2','default',1,'command:53f5c44c49d5470b',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','de_gpu5uxijf','We don''t deploy on Fridays','2026-03-16 02:01:00.000000','{"process": "sound", "process_note": "its grounds were recorded", "result": "good", "result_note": "it holds", "reminder": null}');
+CREATE TABLE rooms (
+	tenant TEXT NOT NULL, 
+	platform TEXT NOT NULL, 
+	id TEXT NOT NULL, 
+	direct BOOLEAN NOT NULL, 
+	heard_until DATETIME NOT NULL, 
+	announced BOOLEAN NOT NULL, 
+	PRIMARY KEY (tenant, platform, id)
+);
+INSERT INTO "rooms" VALUES('default','slack','C1',0,'2026-03-16 02:11:00.000000',1);
+CREATE TABLE routines (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	verb TEXT NOT NULL, 
+	next_at DATETIME, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "routines" VALUES('ro_7uhjfjgcy','default',1,'m1',NULL,1,'Asia/Shanghai','zh','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','attention.digest','2026-03-17 01:00:00.000000');
+INSERT INTO "routines" VALUES('ro_4n4ok2iba','default',1,'answer:59a3778f22014762',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','memory.sweep','2026-06-14 02:01:00.000000');
+INSERT INTO "routines" VALUES('ro_syg2vryaf','default',1,'answer:18c41394b91c4556',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','ledger.sweep','2026-03-17 02:01:00.000000');
+INSERT INTO "routines" VALUES('ro_ycsqktj3x','default',1,'answer:18c41394b91c4556',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','review.run','2026-03-23 02:01:00.000000');
+INSERT INTO "routines" VALUES('ro_o2xiku6iq','default',1,'command:7551d0240a9e45ff',NULL,1,'Asia/Shanghai','en','2026-03-16 02:13:00.000000','2026-03-16 02:13:00.000000','plans.review','2026-03-16 02:13:00.000000');
+CREATE TABLE schedules (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	text TEXT NOT NULL, 
+	"to" TEXT NOT NULL, 
+	rule TEXT NOT NULL, 
+	working_days_only BOOLEAN NOT NULL, 
+	next_at DATETIME, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "schedules" VALUES('sc_k5ilwmwqz','default',1,'command:9e91ac01abd94e25',NULL,1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','hand in timesheets','Dana','FREQ=WEEKLY;BYDAY=FR;BYHOUR=16;BYMINUTE=0;BYSECOND=0',0,'2026-03-20 08:00:00.000000');
+CREATE TABLE search_documents (
+	tenant TEXT NOT NULL, 
+	kind TEXT NOT NULL, 
+	seq BIGINT NOT NULL, 
+	id TEXT NOT NULL, 
+	at FLOAT NOT NULL, 
+	thread BIGINT NOT NULL, 
+	length INTEGER NOT NULL, 
+	terms BLOB NOT NULL, 
+	model BIGINT NOT NULL, 
+	vector BLOB NOT NULL, 
+	PRIMARY KEY (tenant, kind, seq)
+);
+INSERT INTO "search_documents" VALUES('default','fact',1,'m1',1773626460.0,3458807370,17,X'733DC508B809DE1D716E8536E20FE439BF594642DFC64552B34D6F690FEC7B6BA645C1781F08F29174BEDF9A8FBDACA357288EAB33E53EBE9DE53DC743A8BDC9D85B3FE02EB06EFC',1116304730,X'E742F11108FC2F0EF22F28DA432815F414E3E4FA05DB160D11EA0F230FF0D41E1B2FDF3B0803EEF9F830271115222EE9EF02FE24F515F8253316E125010DC51BB2DAE6DCF1230BF91FF5D4DC02FEDF0503FB14FEEA29EDFD0BCD3A1B1D0C0EEFF9EDE97F08F00EE621F41A30E305C7F4E814E0E90C1BDFD200E7FEC8D6BAF1080400DE09170708E21C2B05DFD624071C030514F125F010CEFF1A06EC233525FBEFE8ACB8FD23FFD8FC06D4D7041217D331E7D9FD092FF5FE1BE1F12BE61CCEFD02DD210912F311C9E411DFCD24D332F7D63EF60FFF2459FCF224AE243EF0D3B4F3FBDDFAF8DD1720F4DEDAF3281DDEFB3505041D09BFC82F135D11FEEC1CF2EFC70A0DEE05CAC50F0016103309FFDB19F6E913FC1AD3181EEEED1DCD28D9F427FC173D2346DCFBDFFEFCF03BD2F517ED2B0016FF1FE3F61D2EDDE220E32225A1EFB8FCE8163DF4B736E91B16BE09DF32F80E16DC1E2617DBDE22A9FFF6F503F5E3D2F5FCF6D815E435CC0A5505CE15FDE51ED7022AF517F5E3FBFC21323ACDF7');
+INSERT INTO "search_documents" VALUES('default','entry',1,'me_672mzmtpw',1773626460.0,0,24,X'733DC508479F1E0F8ED9760F989F4C10D0EDF51BB809DE1DC0623A1E1A454F21716E8536E20FE4397B498045D4803E4895259155B34D6F690FEC7B6BA645C1784ECBC77D74BEDF9A8FBDACA357288EAB33E53EBE9DE53DC743A8BDC94A3629CED85B3FE02EB06EFC',1116304730,X'DCBCE7D50D1BC7CF4FF6F756F9EE02CD60DDEE3315D147E30EF6F31B3A06E2E7ED016CEEF204D2DF0CF5C2FF2A3E0153FF19DEEFF302B9230E481327DCE9D03CD455B9BDB7B5F82B1AC6DED9F5CD2819F2EB1922E9231B0004F627D754F0960F06AB385D1EE6E4C9ECE9F800ECCB1EDFF408E70A1E2832C04CC331B5DCE3100212CA1B0A29BB0809060837F0F2F4E24C02F7221238E827350E0BFA181F2A19FF26DED6D4FBFC110D1C0703B311D814317F07451F42001B3333C53B3CEC0A10C034F007FEFAD7CC1A20F0DDE80BFED91644E703F9C6050D501EEFE915F33D04B00EC5AA1F1712FC56071D1DFDF91FA12314D5D9411EFE9F324C06F942F80F0122D22401FA33AE041AE4B3E74BC1DC0957F9F91F1E0E27633403E3B7FC11E3F8E0351212421C13DEEC0993031F02231AEE0A33F5E8C9D90EF21FC7DADCE62531B409EE08F530E80CFD17C92CF8E5DB1B0EB0E906BD23142AB0050ACA15F102E2D8EDB3CFFAC326DCDE58EFDE3DC1E2F50D14A2A40B001D2836D9E5140BD731DC25');
+INSERT INTO "search_documents" VALUES('default','decision',2,'de_gpu5uxijf',1773626460.0,0,4,X'E20FE439A645C178FA383B9240B6B2B0',1116304730,X'F6FB3BD03705A5F8E8FFD72FEE080BE0340D241CE9EE0E2347FEE615211ED4F0C10B3C1E21DDE907DCF4FF14ED0EE803D3FD28190705EE0B07EA1FCACAF212E4CB2CB7FB29F1FC251432CF12181148F4E7F527FF0CCCB13110E3EC0B1E09C9F7FE36CE0F1319E71FEE06EBDD11DF3209F2DCB4FBE61DF8F6E9D826E5E9F1F7D208BF0DDA3BC212002807380B1317F91E1D033AEE40AED622F7DDD4F4F0F5FAC720F0FECE01F41C17E8FFCAD44AD2530E22C417171BF7101747D8FFDDF3B9C881122BEBF0E3121EC82B283F242012F6DA02F2143026FC0A081F10D105CD280B0A0607D41722FB0FF2F40F3ED9DEDE1EF3DB3ED534EF08D2FC30E3FF40F6F435F90EF7031FD71D21182B02D719D9FCD814FE0FEED9E84B2BDFF619F91229D6EC151CE3FE343612F71A21B31F361FDC1BC82A11CAD7D4FA1A321AE62B1C1536E9FE2342F2E5FFC20EA61B3733DCE3DE29EE130DF4F1F421CF091B1228363021D013E0EABAEBE8FFDAEFDC4910F6C3E1B90BC0F603EC0619281BF9EF16A0FD1102F4');
+INSERT INTO "search_documents" VALUES('default','fact',2,'m2',1773626520.0,3458807370,6,X'7FDDFE145106B635E20FE439A645C1781B1C887DFA383B9240B6B2B0',1116304730,X'ECDC12AFF30DF8EBF8D4E01619190D0213FF12DD06F6CFFE0A021EEC1BE3CFFA810C10161F122805290B402224F3D91AE40723E60121F02BFB0C3BFE0BFBF71D950FDFE6F8E0BDC218CF0B21FF2614E9342D00EB2117D531EDDB22E4192201FCFAD4271C1900D2D8EB120D283CC9212BE6E3B435C9EDF9EBE6FB10EEE1FB28B2F1EDF9082FC8F8CFF5E7E7E3A121000333F61CF7639C03D83CE4C5183508FB1D0F0713DCD7EC1511D61DEFDB2F07F02A4A190117EFEA152406DD0230E9ADC0EE43F9F3D9DE0A0FF6F62AFE0AEB4DFED8121AFF17511F0C010DF0B82C100808D4E3F2F71E1D474C1C0C47D5121FEFB6B5F4040C1144EFF603EF2D3404CFECD708CFF1EE46FDF80FF834F2C940D80DCC1EFE2AF10EE40D112B15F8F50C0DE3E52820B021D20711E531260132F352FF0BBE24F9E7C324060E1A25D70115BDE906AE21219E01FC1BE2D126103F0A27EB4D0CD3E2F0DBED360E0C1BFD12752110C606BF05820CEB2618EA26370027F6CFD1EBD03CF20016013918ECD7D5E0F62AFFD2');
+INSERT INTO "search_documents" VALUES('default','fact',3,'m3',1773626580.0,3458807370,5,X'461C6E19E20FE43916601A4ECD3A73A7184813E6F9B01DEC',1116304730,X'D700D2D901FCC5FF0BF1F7360712ECDC54D1F52325232A0202F0D51ADFE6F4FBD71E641424012EE922DD08274827004419E6FC1CDE41D5F11016310CE810D042B313D7EEA4FF1935F9ED3013EEE1EEDDE109D503E7183057E9D475CF3B09C11213D7212F3DC2D581E0F7FEB0EFBAF6D5DDF31722412018BF24DE15BE08D607EF37D91838099D21DA27150EFC47D684511DE1421135FF1E1430CC06D34B161E0F2A38DDFFE3D63011382A26F22C4224677EFB27E841DA08332FE1F4FA1B1019FA1CEED0BE11C6AF0BF7FBE2E707B5CAFE48FDF31E420CE52320F2F4B4EE2816AAC9F3D44FFD171B625B06B6C5EBF5E20FF6BBFD39DB47F646DE182EF3D603F6F6DF1FBCD246C8F116F4CDF511C4C5A324D326E916E91A4E55FBBB09DC0F0D12C4290504E209F7D3F9C99F210A1F17F8DBEC1DAEF90A091AD373A529262ECF03953DE7FA531604ECFF3C284DCB2490351DCDBAE0D6202A2DDC2909D811E81AA9BBDCC7C0C7EB31E4D838030C6338A20AF91AFABBEF13102028022FDC020935E5ED');
+INSERT INTO "search_documents" VALUES('default','fact',4,'m4',1773626640.0,3458807370,2,X'461C6E19CD3A73A7184813E6',1116304730,X'070000F504F217110B00FD020408ED0B02F8FEFC0B04F606FEFAF1FEF0E703FDFB07FE09000406F501FA130D000C040C04130306FC0B150E070BFF0BF9F9D70AF0F5EEF3F60B0600F60706FDF906FFF6050FE5F8F7061116FDF608F719F606040502FA7F0FFCEEF8FFF70904F7FCF6FA05F3FB05010E010BFEF507F4F3CE1606FAF2040CF6F8F400FD09FCE7070AEE0601EB0FEF0917F5FBFAF5EFF109FD040E0809FAFDFDF303021704FE060201ED060C0D01F611FCF212041701FFFFF8040803F5F7F804F40011F009FDF6FCF906FB0FFBFB0B110908F3F10FF7F60A0117D6050AF50CF6FF05020403F2EDFB08F2F9FBEAFE070608FB18EC18FC03EB000207F512F9FE0E00F70D07F8F51A01FAE2F4140EF9F806FA0DF8F9E00FFCF3FA08F505FEFB09F8F3FEF3FF0211FFF7FFFE07FEFA010109F4F9FF0CFE020C05F6F3CB05F6F3161D0DFB070BFBF70AFEF506F7E9F5FCF3110106FB02FEFCF9FC0BF803F607F20F12020703130C000EFC07FC0E08FEF409F8F912F10E02F50E0206F10B');
+INSERT INTO "search_documents" VALUES('default','fact',5,'m5',1773626700.0,3458807370,3,X'4BE25D02461C6E197C3277D4184813E6',1116304730,X'04173B0214D9F12C0F25E1DACE0DED1150DA0EEE071F17430CE95257CFF4BEE73CEA1A531DEEF5FF25C10111EEF5E02D17221424D0F51118E1713A20BDD5C719D54096D1D7D91402EF65E6260FEBED09E1E0003F13150E56E3DEFEE3102B0AD801FA95574EFD9F27FEFDBEEBE90B20D2D9BD02EA3426271DD5F1F4ABD8AE372A0021FF28490BE9F511323ECE2CE5BDD66ED327C0EFBBD02C26EFE206561F1FC910061FD51EAB0A0C0E18FC0CF113561D3E02D0FEE403D8ADDFD826180EE1F3DC1CD5CFD9E9E22DF2FC0B172A2D0AF90B551126005F2CFD2DDB3AA2F51A01D8D0530E99D5D001413CC217C9F92FD51FE71928B00BE518AE2BE7371643AEE9F9071434F41731EF0CFD481EE9EEC7D8AE12D92FF8F4591BF0F802E72609EAA334C545FDF74A60F6F40505050C0BEF03F4DA2E0CE8D9D4204A3B47EC01390E2ED6BD37D8F4F7FAEBF581D5D8F703E9CF21D6D492FBEEFF24ECFE1F46D8281D0BF922CFCC9A0513F7FBA54607D751EBB50ED3D9D5BC203C1E32E216C4192F270DC4B7');
+INSERT INTO "search_documents" VALUES('default','fact',6,'m6',1773626760.0,3458807370,3,X'4BE25D02461C6E197C3277D4184813E6',1116304730,X'04173B0214D9F12C0F25E1DACE0DED1150DA0EEE071F17430CE95257CFF4BEE73CEA1A531DEEF5FF25C10111EEF5E02D17221424D0F51118E1713A20BDD5C719D54096D1D7D91402EF65E6260FEBED09E1E0003F13150E56E3DEFEE3102B0AD801FA95574EFD9F27FEFDBEEBE90B20D2D9BD02EA3426271DD5F1F4ABD8AE372A0021FF28490BE9F511323ECE2CE5BDD66ED327C0EFBBD02C26EFE206561F1FC910061FD51EAB0A0C0E18FC0CF113561D3E02D0FEE403D8ADDFD826180EE1F3DC1CD5CFD9E9E22DF2FC0B172A2D0AF90B551126005F2CFD2DDB3AA2F51A01D8D0530E99D5D001413CC217C9F92FD51FE71928B00BE518AE2BE7371643AEE9F9071434F41731EF0CFD481EE9EEC7D8AE12D92FF8F4591BF0F802E72609EAA334C545FDF74A60F6F40505050C0BEF03F4DA2E0CE8D9D4204A3B47EC01390E2ED6BD37D8F4F7FAEBF581D5D8F703E9CF21D6D492FBEEFF24ECFE1F46D8281D0BF922CFCC9A0513F7FBA54607D751EBB50ED3D9D5BC203C1E32E216C4192F270DC4B7');
+INSERT INTO "search_documents" VALUES('default','fact',7,'m7',1773626820.0,3458807370,4,X'5106B6351B1C887D5D5893931DCE4E9DC5A6D4B3',1116304730,X'E7FFDAE035ED08EDF9ED0AF5F8DAC700DAECA7CFBCEDCEFD3D1BF3D92B81070C2241E90D07E831D8261DE736C9EE2B10D213ED08E6F40DF31C1009260ED6CEFFD3D2DD0B9A17E3D6A7F4F6113E1E150C3D2B0DFBEC2B05042ED32DAB293645FBF33C275B352DE9CCD809FA30EFE2EF05E7C71AF5CDE0175DBFF90A09F4F3130EDF1C2215BD130335E1DAF6F1AD6F0712010B6DCE16D705E722EA000D3D0CE3FBEC320513EE1CD6FA0C1CE915E9F404FDC754E8D20DFA0102FB0DFD0BE5220D621515DED60135FB04C10405F8F3F254DECB2C10EAE710DCFA170F9CE2E9C941B61911F91B0A14E8190140C81A531218E124FAF7E82CFA090ED761B8DB0016F824B952DBF6FC14050EED0AC841F9D8CECE19011D2D0DE7AA33070124FAE0BD00F5EB263041E4000ECDEC0BE728022EF6240707181522D9E8D214D3D7E1CA3120B2CBC1CC3D0B21FA4414331A09E9014645FD09FDF3395748040E05D22102300048C8E1030FFB31F2CDBE0AF0051200D4C903E219223E0AE2D8D9D0E90DD0E12411');
+INSERT INTO "search_documents" VALUES('default','fact',8,'m8',1773626880.0,3458807370,4,X'461C6E197BF7F273E2913C87344DE896184813E6',1116304730,X'E705D427630D0D0EF51BEED2F1F410DE2DD2202BED1C01F22E23FFD4F3FC3EFA4DCF51EF2602F226FD18112A10D8E5F9F04A1DD4E4241426182F0B23DF16FB0527030805E9DAF8DCECEA34DF34061B15DBDA14EEDDDB5C57F8E147063AEBDE1A1400067F06D1FEF8C6F5052819C0E00FFBF919F0CDFB12FE102AF6EBB2AFF5D818DCF92CFCFCEBE9EB324003BE4CCE03C930F94EF12214CB422ED4F704062CECDA02DBD7E7DA0E1528F72712110F2C0D0613D4EE16ECDDCDE5CBEFBE15F4BCE3E44ED8D83905E2F2F90A2ADC1E0AC2FC20F520EA451F040D4B08D8D622DF32C4CED3EB2C320402DA20E0C5DAD516E2F9BBAC48BDFC1AEC02E304F6AF1124E0E7FA1CF6EAEC9EDDEDEFB7EA0FF9F6BFE52D35C90A5AF513212ED7340CD5504D1025E8FCEEFC1EC2F7D41303FF3518140D13F30DEA1AF60914CB25EF1FD73FE3AA2B07CD3A3DD6D5EB45084EC907EDF506CAEAE6EB1326F1FEFDF3247F012B14EED9BA120C18F442FE4303FF2FF8D9CF1723DCD80BF7EE3D13051ED11323B3D1CE');
+INSERT INTO "search_documents" VALUES('default','fact',9,'m9',1773626940.0,3458807370,5,X'461C6E19BF594642399DDB9535397BB0184813E60DEA1DFA',1116304730,X'2842CEE30712130FF3372CFE2A0EFA0002E5120615B4DF1118ED042715DECB1BFA27252DF2F3F611204D28F619184D0BF4EA174AF023BC13441DCC1E22EFB2F4C5C2CB14022006E9F4D7FC08DF12D3EBFD0506E3D4360D0203BD4F24DE2031E5E508043D3D12D3E52003FC50F6CEA213EB1CC436E84BF6C3D6E304E6AFCB03E7E70FC6E0FDFBE21A0C3AFEC3C12C220626EA32E428DCF9D41A2BDD0AFA4328161DF7DBF3E20BF1ED01D5BEF5FB24F5F83B08C8DFEF34F9DB21BDFF131FFAAB232CCB34F00AD0E0F6EE09DEEEE6014AE8C15913EC101A7F05EA04B6271FF810B4D900E7F900DF06FE22FFA4074931E7C52809D9F30EB1F40A1D3115C5DC51EDC2E81606FE5509E0041B26FB2903FABFC20C0719E422E70963ED2632044BDCD0EF1C2C3127190BFE0F2DFBD926F1110FF3201007156AF11CFA07AEF80425EC1FA3D8C5DAE1122DFCC1480A0F10DB0BD20502FBF2D01E371AE1F90B030B35EBF2D5130BD3FEDFC8FBE41FD2F03A49E50105D34EF60B0ED229C6DC082117E21FCC03');
+INSERT INTO "search_documents" VALUES('default','fact',10,'m10',1773627000.0,3458807370,3,X'67F3673BBEDD5949492B2786DBF2A0BD',1116304730,X'F8FA1A1808E0AB09D4F5EBE92ACDF74DC1F91631E8D414FE4220020A1DD302E908FD4B1400E7EEE5DD3AFEE202341B100203E117F69A0107262707F42BE9F3EB2CDFD7F7252B181DE10301EDFC3024F9E9F9DE1D13C4043C08E61DF8ED2528E10D15F57FE7F617FFEE0227F81CFE0BEF0F2911FDE1BFC12A08EB1802D2C0FBF523E0F93F0CEA192F3D0407C2F310FDF50FDE122211EC2DD3E016F8F3B4DBFBE20E2FE3F6FEF8D1060900F81D4CC937E8FD11D4381A08EED50105EDE60D0AE312141BEDEF1ADD23BC030404F8F9F903DD18E6EABD31081FEE2328FAE81CE21FE4180DF4D723F4DFC1080802F10803C7FFE6CB18F7F7ECB2021C1EE506FB0606EA1C0D33302C12D8DAF9F8F0E1F0EF09D40E18180325FC18EE041CFB1CEC1C2AE3F529F61EE507F216ECFAFCF2E44210FE13E2070D3EDAFEEADD290B051B28F1E1F109C2E235DCF31AFDF7E3EA0109C7CA0F1FF0CB31F8EAF9F7F524E3F017110F1BF832F228FD13202048EAD5F934B8FD10F1050CCB064207C615E5F10B09F027');
+INSERT INTO "search_documents" VALUES('default','fact',11,'m11',1773627060.0,3458807370,10,X'53691F028EC07505B43BE4205D81ED6C5EEEBB7003D590938E369DACB3F8FEB5B3F8FEB5107AABBAA67CC2CF',1116304730,X'E61DE9FA2212F9071000F705E637B3EC25E71D1C21373E04E3CB180AB3C0D2F1F010FA1416FD1F142DEE202729F7F314FF05E1EEF03C0FF5010A230612E2E12EFD12A919C002FC13101104101A04F9EEE739DCFC0E1A152AC9E147F53BFB0A2DFD99E21E13D4E2AEEDFBD1F4DCD71CF7E3D70D122C14EBFB1AFD00B613D6F31417CFEF302AC4F3DB0409F4EE1B0B8122140709DB333247E222F8CEF11B084CFF2122F8E4C9ED2C1363041DD4EB451C466F1E0BDE010FFAFDE9E6E611E430F21D1206D4D708FCE4E9DF03E50322BE0DEF22FFF4EE2E41FB0D081D0DD01522EFB9DA0BD0241E1711070F0EBFE00306C1F6D7ADE6F9E747F432E12370DED9C6F80AF42305F52AB710DC1DE3E402D3C1D3FF341EEBF21324283100E91011B3FA12D621F517222312EBF6F3E54D00050601F218EF020C1EDD47115715F004C7BEF19D37EAD72D2A2FE0F701FE3CED0BC820FCA9F5E0F9122B17D32CE2C423E03EF3FCCFDCB6CB083A23D8432D2A55FCA811F00A2DC6F6FF0C231FFEFDF5FC2E1ED7D1');
+CREATE TABLE search_heads (
+	tenant TEXT NOT NULL, 
+	kind TEXT NOT NULL, 
+	edition TEXT NOT NULL, 
+	last BIGINT NOT NULL, 
+	PRIMARY KEY (tenant, kind)
+);
+INSERT INTO "search_heads" VALUES('default','fact','ab1de32eaff0753d',12);
+INSERT INTO "search_heads" VALUES('default','entry','00a98e8c4f0ff30f',1);
+INSERT INTO "search_heads" VALUES('default','decision','aa42a0a83c540b75',2);
+CREATE TABLE sessions (
+	tenant TEXT NOT NULL, 
+	channel TEXT NOT NULL, 
+	seq BIGINT NOT NULL, 
+	PRIMARY KEY (tenant, channel, seq)
+);
+INSERT INTO "sessions" VALUES('default','general',10);
+INSERT INTO "sessions" VALUES('default','general',11);
+INSERT INTO "sessions" VALUES('default','general',12);
+INSERT INTO "sessions" VALUES('default','general',14);
+INSERT INTO "sessions" VALUES('default','general',15);
+INSERT INTO "sessions" VALUES('default','general',17);
+INSERT INTO "sessions" VALUES('default','general',21);
+CREATE TABLE sightings (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	ref TEXT NOT NULL, 
+	repository TEXT NOT NULL, 
+	sign TEXT NOT NULL, 
+	mark TEXT NOT NULL, 
+	at DATETIME NOT NULL, 
+	finished BOOLEAN NOT NULL, 
+	failures INTEGER NOT NULL, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "sightings" VALUES('sg_gvrkykayf4j2','default',1,'m10',NULL,1,'Asia/Shanghai','en','2026-03-16 02:10:00.000000','2026-03-16 02:10:00.000000','!7','','!','!7','2026-03-16 02:10:00.000000',0,0);
+INSERT INTO "sightings" VALUES('sg_icvqojokj4n2','default',1,'m10',NULL,1,'Asia/Shanghai','en','2026-03-16 02:10:00.000000','2026-03-16 02:10:00.000000','check:!7','','','','2026-03-16 02:10:00.000000',0,1);
+CREATE TABLE signals (
+	tenant TEXT NOT NULL, 
+	fact TEXT NOT NULL, 
+	position INTEGER NOT NULL, 
+	type TEXT NOT NULL, 
+	act TEXT NOT NULL, 
+	confidence FLOAT NOT NULL, 
+	item TEXT, 
+	PRIMARY KEY (tenant, fact, position)
+);
+INSERT INTO "signals" VALUES('default','m1',0,'decision','note',0.95,NULL);
+INSERT INTO "signals" VALUES('default','m2',0,'promise','promise',0.95,'it_qhwb2qins');
+INSERT INTO "signals" VALUES('default','m3',0,'promise','promise',0.95,'it_dddwpkd2q');
+INSERT INTO "signals" VALUES('default','m4',0,'completion','done',0.95,'it_dddwpkd2q');
+INSERT INTO "signals" VALUES('default','m5',0,'preference','pref',0.95,NULL);
+INSERT INTO "signals" VALUES('default','m6',0,'preference','pref',0.95,NULL);
+INSERT INTO "signals" VALUES('default','m7',0,'work_state','state',0.95,NULL);
+INSERT INTO "signals" VALUES('default','m8',0,'reply','chat',1.0,NULL);
+INSERT INTO "signals" VALUES('default','m9',0,'request','escalate',0.95,NULL);
+CREATE TABLE sources (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	name TEXT NOT NULL, 
+	path TEXT, 
+	content_hash TEXT, 
+	wording_hash TEXT, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "sources" VALUES('so_5fnc5xcft','default',1,'command:add28336a7be42b0',NULL,1,'Asia/Shanghai','en','2026-03-16 02:01:00.000000','2026-03-16 02:01:00.000000','runbook',NULL,'dc646ee7549b3c1dd602a0ff8429abe455d49d56813e21721700b1cd533dfed9','dc646ee7549b3c1dd602a0ff8429abe455d49d56813e21721700b1cd533dfed9');
+CREATE TABLE tenants (
+	name TEXT NOT NULL, 
+	owners JSON NOT NULL, 
+	zone TEXT NOT NULL, 
+	preferences JSON NOT NULL, 
+	PRIMARY KEY (name)
+);
+INSERT INTO "tenants" VALUES('default','["Dana", "林岚"]','Asia/Shanghai','{"country": null, "quiet_from": "22:00:00", "quiet_until": "08:00:00", "digest_at": "09:00:00", "urgent_cards": 3, "asking": "inline", "retention_days": null, "shadow": true, "paused": false, "deputy": null, "daily_tokens": 500000}');
+CREATE TABLE timers (
+	tenant TEXT NOT NULL, 
+	subject TEXT NOT NULL, 
+	verb TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	due DATETIME NOT NULL, 
+	live BOOLEAN NOT NULL, 
+	PRIMARY KEY (tenant, subject)
+);
+INSERT INTO "timers" VALUES('default','ro_7uhjfjgcy','attention.digest',1,'2026-03-17 01:00:00.000000',1);
+INSERT INTO "timers" VALUES('default','ro_4n4ok2iba','memory.sweep',1,'2026-06-14 02:01:00.000000',1);
+INSERT INTO "timers" VALUES('default','ro_syg2vryaf','ledger.sweep',1,'2026-03-17 02:01:00.000000',1);
+INSERT INTO "timers" VALUES('default','ro_ycsqktj3x','review.run',1,'2026-03-23 02:01:00.000000',1);
+INSERT INTO "timers" VALUES('default','it_qhwb2qins','item.wake',1,'2026-03-20 10:00:00.000000',1);
+INSERT INTO "timers" VALUES('default','it_ivyw7gzxp','item.wake',1,'2026-03-19 02:08:00.000000',1);
+INSERT INTO "timers" VALUES('default','ap_mrbajrgog','approval.wake',1,'2026-03-30 02:09:00.000000',1);
+INSERT INTO "timers" VALUES('default','sc_k5ilwmwqz','schedule.wake',1,'2026-03-20 08:00:00.000000',1);
+INSERT INTO "timers" VALUES('default','ap_4jgatgpiw','approval.wake',1,'2026-03-30 02:11:00.000000',1);
+INSERT INTO "timers" VALUES('default','ap_62byp4ccz','approval.wake',1,'2026-03-30 02:11:00.000000',1);
+INSERT INTO "timers" VALUES('default','ro_o2xiku6iq','plans.review',1,'2026-03-16 02:13:00.000000',1);
+INSERT INTO "timers" VALUES('default','ap_ng7g7ekcf','approval.wake',1,'2026-03-30 02:13:00.000000',1);
+CREATE TABLE tokens (
+	tenant TEXT NOT NULL, 
+	name TEXT NOT NULL, 
+	role TEXT NOT NULL, 
+	hash TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	PRIMARY KEY (tenant, name)
+);
+INSERT INTO "tokens" VALUES('default','ci','source','25b6c7793bdfa4ff92f80ac09823a911ca08061a002d77bd4ce43ef0287d3ff7','2026-03-16 02:11:00.000000');
+CREATE TABLE tombstones (
+	tenant TEXT NOT NULL, 
+	fact TEXT NOT NULL, 
+	PRIMARY KEY (tenant, fact)
+);
+INSERT INTO "tombstones" VALUES('default','m12');
+CREATE TABLE topics (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	requirement TEXT NOT NULL, 
+	once BOOLEAN NOT NULL, 
+	demand FLOAT NOT NULL, 
+	needed_at DATETIME NOT NULL, 
+	fresh_days INTEGER NOT NULL, 
+	sources JSON NOT NULL, 
+	rejected JSON NOT NULL, 
+	asked TEXT, 
+	card TEXT, 
+	stale_at DATETIME, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "topics" VALUES('gp_luwbhvxz7','default',1,'command:588e8496c682413d','["Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:11:00.000000','2026-03-16 02:11:00.000000','seat preference',0,1.0,'2026-03-16 02:11:00.000000',180,'[]','[]','h7fecip4','ap_4jgatgpiw',NULL);
+CREATE TABLE traits (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	person TEXT NOT NULL, 
+	topic TEXT NOT NULL, 
+	value TEXT NOT NULL, 
+	text TEXT NOT NULL, 
+	active BOOLEAN NOT NULL, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "traits" VALUES('tr_owewbp2px','default',1,'command:9ac5263f4f524f9d','["Sam", "Dana"]',1,'Asia/Shanghai','en','2026-03-16 02:06:00.000000','2026-03-16 02:06:00.000000','Sam','not_before','10:00','wants no messages before 10:00',1);
+CREATE TABLE usage (
+	tenant TEXT NOT NULL, 
+	day DATE NOT NULL, 
+	tokens BIGINT NOT NULL, 
+	PRIMARY KEY (tenant, day)
+);
+INSERT INTO "usage" VALUES('default','2026-03-16',1046);
+CREATE TABLE verdicts (
+	seq INTEGER NOT NULL, 
+	tenant TEXT NOT NULL, 
+	fact TEXT NOT NULL, 
+	weighty BOOLEAN NOT NULL, 
+	body JSON NOT NULL, 
+	PRIMARY KEY (seq)
+);
+INSERT INTO "verdicts" VALUES(1,'default','m1',1,'{"reason": "a settled conclusion that later work can use", "scores": {"impact": 0.8, "urgency": 0.2, "continuity": 0.6, "confidence": 0.95, "scope": 0.6}, "score_reasons": {"impact": "it comes from the owner", "urgency": "no date was named", "continuity": "it binds later work", "confidence": "the reader''s own estimate", "scope": "it involves several people"}, "outcomes": [{"type": "propose_memory", "record": "ap_iep55r5vt"}], "actions": ["ac_halgzqxks"], "cards": ["ap_iep55r5vt"]}');
+INSERT INTO "verdicts" VALUES(2,'default','result:ac_halgzqxks:1',0,'{"reason": "reply to Dana: sent", "outcomes": [{"type": "record_only"}]}');
+INSERT INTO "verdicts" VALUES(3,'default','answer:59a3778f22014762',0,'{"reason": "Dana approved ap_iep55r5vt", "outcomes": [{"type": "record_only", "record": "me_672mzmtpw"}], "cards": ["ap_iep55r5vt"]}');
+INSERT INTO "verdicts" VALUES(4,'default','command:019ec62c905444b5',1,'{"reason": "It waits for Dana to confirm.", "outcomes": [{"type": "propose_decision", "record": "de_gpu5uxijf"}], "cards": ["ap_r5zyhaeov"]}');
+INSERT INTO "verdicts" VALUES(5,'default','answer:18c41394b91c4556',0,'{"reason": "Dana approved de_gpu5uxijf", "outcomes": [{"type": "record_only", "record": "de_gpu5uxijf"}], "cards": ["ap_r5zyhaeov"]}');
+INSERT INTO "verdicts" VALUES(6,'default','command:add28336a7be42b0',0,'{"reason": "recorded", "outcomes": [{"type": "record_only", "record": "so_5fnc5xcft"}]}');
+INSERT INTO "verdicts" VALUES(7,'default','m2',1,'{"reason": "a promise: Priya owes it; I disagree about the risk: this goes against de_gpu5uxijf “We don''t deploy on Fridays”, which others rely on.", "scores": {"impact": 0.5, "urgency": 0.45, "continuity": 0.9, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "ordinary work", "urgency": "due in 4 d", "continuity": "it has a date to come back on", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "create_concern", "item": "it_qhwb2qins", "who": "Priya", "due": "2026-03-20T18:00:00+08:00"}], "actions": ["ac_x7354ahvo"]}');
+INSERT INTO "verdicts" VALUES(8,'default','result:ac_x7354ahvo:1',0,'{"reason": "notice to Dana: sent", "outcomes": [{"type": "record_only"}]}');
+INSERT INTO "verdicts" VALUES(9,'default','m3',1,'{"reason": "a promise: Sam owes it", "scores": {"impact": 0.5, "urgency": 0.68, "continuity": 0.9, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "ordinary work", "urgency": "due in 1 d", "continuity": "it has a date to come back on", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "create_concern", "item": "it_dddwpkd2q", "who": "Sam", "due": "2026-03-17T18:00:00+08:00"}]}');
+INSERT INTO "verdicts" VALUES(10,'default','m4',1,'{"reason": "delivered", "scores": {"impact": 0.5, "urgency": 0.68, "continuity": 0.1, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "ordinary work", "urgency": "due in 1 d", "continuity": "nothing to come back to", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "close_concern", "item": "it_dddwpkd2q", "who": "Sam", "due": "2026-03-17T18:00:00+08:00"}]}');
+INSERT INTO "verdicts" VALUES(11,'default','m5',1,'{"reason": "Sam told of their own preference", "scores": {"impact": 0.1, "urgency": 0.2, "continuity": 0.1, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "nobody depends on it", "urgency": "no date was named", "continuity": "nothing to come back to", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "person_update", "record": "ev_c4ys3oosw"}]}');
+INSERT INTO "verdicts" VALUES(12,'default','m6',1,'{"reason": "Sam told of their own preference", "scores": {"impact": 0.1, "urgency": 0.2, "continuity": 0.1, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "nobody depends on it", "urgency": "no date was named", "continuity": "nothing to come back to", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "person_update", "record": "ev_nzn2m3sai"}], "cards": ["ap_se2tc4v45"]}');
+INSERT INTO "verdicts" VALUES(13,'default','command:9ac5263f4f524f9d',1,'{"reason": "the owner confirmed it", "outcomes": [{"type": "person_update", "record": "tr_owewbp2px"}], "cards": ["ap_se2tc4v45"]}');
+INSERT INTO "verdicts" VALUES(14,'default','m7',1,'{"reason": "Priya told of their own work_state", "scores": {"impact": 0.1, "urgency": 0.2, "continuity": 0.1, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "nobody depends on it", "urgency": "no date was named", "continuity": "nothing to come back to", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "person_update", "record": "ws_is6p6jhlm5i7"}]}');
+INSERT INTO "verdicts" VALUES(15,'default','m8',0,'{"reason": "ordinary talk", "scores": {"impact": 0.1, "urgency": 0.2, "continuity": 0.1, "scope": 0.4}, "score_reasons": {"impact": "nobody depends on it", "urgency": "no date was named", "continuity": "nothing to come back to", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "session_update"}]}');
+INSERT INTO "verdicts" VALUES(16,'default','command:165cd393431240c2',1,'{"reason": "the owner read m8 as promise", "outcomes": [{"type": "create_concern", "item": "it_ivyw7gzxp", "who": "Sam"}]}');
+INSERT INTO "verdicts" VALUES(17,'default','m9',1,'{"reason": "beyond the assistant''s authority", "scores": {"impact": 1.0, "urgency": 0.2, "continuity": 0.1, "confidence": 0.95, "scope": 0.4}, "score_reasons": {"impact": "money, access, deletion or an outside commitment", "urgency": "no date was named", "continuity": "nothing to come back to", "confidence": "the reader''s own estimate", "scope": "said to the team"}, "outcomes": [{"type": "escalate", "record": "ap_mrbajrgog"}], "actions": ["ac_ygrj3butd", "ac_4ufs5nuws"], "cards": ["ap_mrbajrgog"]}');
+INSERT INTO "verdicts" VALUES(18,'default','result:ac_4ufs5nuws:1',0,'{"reason": "reply to Sam: sent", "outcomes": [{"type": "record_only"}]}');
+INSERT INTO "verdicts" VALUES(19,'default','result:ac_ygrj3butd:1',0,'{"reason": "escalation to Dana: sent", "outcomes": [{"type": "record_only"}]}');
+INSERT INTO "verdicts" VALUES(20,'default','m10',0,'{"reason": "an event that concerns no tracked item", "outcomes": [{"type": "record_only"}]}');
+INSERT INTO "verdicts" VALUES(21,'default','m11',0,'{"reason": "unread: it is in neither Chinese nor English, and no chat model read it", "reader": "none", "degraded": true, "unread": true, "scores": {"confidence": 0.0}, "outcomes": [{"type": "record_only"}], "tokens": 666}');
+INSERT INTO "verdicts" VALUES(22,'default','command:9e91ac01abd94e25',0,'{"reason": "the owner set a schedule", "outcomes": [{"type": "record_only", "record": "sc_k5ilwmwqz"}]}');
+INSERT INTO "verdicts" VALUES(23,'default','command:5a2ab3a364c94c63',0,'{"reason": "the owner allowed: nudge person Priya without asking", "outcomes": [{"type": "record_only", "record": "pm_g5sm7gf6s"}]}');
+INSERT INTO "verdicts" VALUES(24,'default','command:588e8496c682413d',1,'{"reason": "the plan''s steps run as concerns", "outcomes": [{"type": "record_only", "record": "ob_lcevb446j"}, {"type": "create_concern", "item": "it_2wzf4ikos", "who": "Dana"}], "cards": ["ap_4jgatgpiw"]}');
+INSERT INTO "verdicts" VALUES(25,'default','command:53f5c44c49d5470b',0,'{"reason": "process and result are reviewed apart", "outcomes": [{"type": "record_only"}]}');
+INSERT INTO "verdicts" VALUES(26,'default','command:c8ae9ac1caac4cb2',1,'{"reason": "recorded", "outcomes": [{"type": "propose_memory", "record": "ap_62byp4ccz"}], "cards": ["ap_62byp4ccz"]}');
+INSERT INTO "verdicts" VALUES(28,'default','command:7551d0240a9e45ff',0,'{"reason": "the owner had it erased", "outcomes": [{"type": "record_only"}]}');
+INSERT INTO "verdicts" VALUES(29,'default','command:bea804d8899b4351',1,'{"reason": "recorded", "outcomes": [{"type": "propose_memory", "record": "ap_ng7g7ekcf"}], "cards": ["ap_ng7g7ekcf"]}');
+CREATE TABLE work_states (
+	id TEXT NOT NULL, 
+	tenant TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	source TEXT NOT NULL, 
+	audience JSON, 
+	live BOOLEAN NOT NULL, 
+	zone TEXT NOT NULL, 
+	language TEXT NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	updated_at DATETIME NOT NULL, 
+	person TEXT NOT NULL, 
+	text TEXT NOT NULL, 
+	at DATETIME NOT NULL, 
+	origin TEXT NOT NULL, 
+	away_until DATE, 
+	PRIMARY KEY (tenant, id)
+);
+INSERT INTO "work_states" VALUES('ws_is6p6jhlm5i7','default',1,'m7',NULL,1,'Asia/Shanghai','en','2026-03-16 02:07:00.000000','2026-03-16 02:07:00.000000','Priya','deep in the importer today','2026-03-16 02:07:00.000000','self_report',NULL);
+CREATE TABLE workspaces (
+	tenant TEXT NOT NULL, 
+	body JSON NOT NULL, 
+	PRIMARY KEY (tenant)
+);
+INSERT INTO "workspaces" VALUES('default','{"open_items": 3, "working_summary": ["Priya: I''ll deploy the gateway on Friday", "Dana: Book", "Sam: the budget sheet is on me"], "attention_watchlist": []}');
+CREATE TABLE writes (
+                thread_id TEXT NOT NULL,
+                checkpoint_ns TEXT NOT NULL DEFAULT '',
+                checkpoint_id TEXT NOT NULL,
+                task_id TEXT NOT NULL,
+                task_path TEXT NOT NULL DEFAULT '',
+                idx INTEGER NOT NULL,
+                channel TEXT NOT NULL,
+                type TEXT,
+                value BLOB,
+                PRIMARY KEY (thread_id, checkpoint_ns, checkpoint_id, task_id, idx)
+            );
+INSERT INTO "writes" VALUES('zhongshu:["default", "command:bea804d8899b4351"]','','1f2068ed-9fa6-60ae-8001-18983e19a97e','113e29b4-7a76-13b2-3f04-1ee7a53a2012','~__pregel_pull, confirm',-3,'__interrupt__','msgpack',X'91C803C50293AF6C616E6767726170682E7479706573A9496E7465727275707483A576616C756582AF616374696F6E5F72657175657374739184A26964AC61705F6E67376737656B6366A46E616D65A66D656D6F7279A46172677381A474657874D929496E766F6963657320676F206F7574206F6E20746865206669727374206F6620746865206D6F6E7468AB6465736372697074696F6ED93852656D656D62657220746869733F20496E766F6963657320676F206F7574206F6E20746865206669727374206F6620746865206D6F6E7468AE7265766965775F636F6E666967739182AB616374696F6E5F6E616D65A66D656D6F7279B1616C6C6F7765645F6465636973696F6E7394A7617070726F7665A465646974A672656A656374A7726573706F6E64A26964D9203962613637636238643930316130656138663238393331616633646663313761AF726573706F6E73655F736368656D6185A5246465667382A84465636973696F6E84AA70726F7065727469657384A47479706583A4656E756D94A7617070726F7665A465646974A672656A656374A7726573706F6E64A57469746C65A454797065A474797065A6737472696E67AD6564697465645F616374696F6E82A5616E794F669281A424726566B4232F24646566732F456469746564416374696F6E81A474797065A46E756C6CA764656661756C74C0A76D65737361676583A5616E794F669281A474797065A6737472696E6781A474797065A46E756C6CA764656661756C74C0A57469746C65A74D657373616765A2696483A5616E794F669281A474797065A6737472696E6781A474797065A46E756C6CA764656661756C74C0A57469746C65A24964A8726571756972656491A474797065A57469746C65A84465636973696F6EA474797065A66F626A656374AC456469746564416374696F6E84AA70726F7065727469657382A46E616D6583A5616E794F669281A474797065A6737472696E6781A474797065A46E756C6CA764656661756C74C0A57469746C65A44E616D65A46172677383B46164646974696F6E616C50726F70657274696573C3A57469746C65A441726773A474797065A66F626A656374A8726571756972656491A461726773A57469746C65AC456469746564416374696F6EA474797065A66F626A656374AA70726F7065727469657381A96465636973696F6E7383A56974656D7381A424726566B0232F24646566732F4465636973696F6EA57469746C65A94465636973696F6E73A474797065A56172726179A8726571756972656491A96465636973696F6E73A57469746C65A6526573756D65A474797065A66F626A656374');
+CREATE TABLE zhongshu_version (
+	version_num VARCHAR(32) NOT NULL, 
+	CONSTRAINT zhongshu_version_pkc PRIMARY KEY (version_num)
+);
+INSERT INTO "zhongshu_version" VALUES('0002');
+CREATE INDEX accounts_by_person ON accounts (tenant, person);
+CREATE INDEX approvals_by_item ON approvals (tenant, item);
+CREATE INDEX approvals_by_source ON approvals (tenant, source);
+CREATE INDEX approvals_by_state ON approvals (tenant, state);
+CREATE INDEX changes_by_fact ON changes (tenant, fact);
+CREATE INDEX corrections_by_created_at ON corrections (tenant, created_at);
+CREATE INDEX decisions_by_amends ON decisions (tenant, amends);
+CREATE INDEX decisions_by_state ON decisions (tenant, state);
+CREATE INDEX dissents_by_about ON dissents (tenant, about);
+CREATE INDEX dissents_by_updated_at ON dissents (tenant, updated_at);
+CREATE INDEX entries_by_expiry_condition ON entries (tenant, expiry_condition);
+CREATE INDEX entries_by_state ON entries (tenant, state);
+CREATE INDEX entries_by_superseded_by ON entries (tenant, superseded_by);
+CREATE INDEX entries_by_type ON entries (tenant, type);
+CREATE INDEX evidence_by_action ON evidence (tenant, action);
+CREATE INDEX evidence_by_person ON evidence (tenant, person);
+CREATE UNIQUE INDEX facts_by_id ON facts (tenant, id);
+CREATE INDEX facts_in_order ON facts (tenant, seq);
+CREATE INDEX hypotheses_by_person ON hypotheses (tenant, person);
+CREATE INDEX interruptions_by_day ON interruptions (tenant, day, live);
+CREATE INDEX items_by_state_touched_at ON items (tenant, state, touched_at);
+CREATE INDEX links_by_target ON links (tenant, target);
+CREATE INDEX mentions_by_due ON mentions (tenant, live, due);
+CREATE INDEX needs_by_item ON needs (tenant, item);
+CREATE INDEX needs_by_objective ON needs (tenant, objective);
+CREATE INDEX objectives_by_state ON objectives (tenant, state);
+CREATE INDEX outbox_by_item ON outbox (tenant, item);
+CREATE INDEX outbox_by_status ON outbox (tenant, status);
+CREATE INDEX outbox_by_to_at ON outbox (tenant, "to", at);
+CREATE INDEX reviews_by_settled_at ON reviews (tenant, settled_at);
+CREATE UNIQUE INDEX search_documents_by_id ON search_documents (tenant, id, kind);
+CREATE INDEX sightings_by_mark ON sightings (tenant, mark);
+CREATE INDEX sightings_by_sign_repository ON sightings (tenant, sign, repository);
+CREATE INDEX timers_by_due ON timers (due);
+CREATE INDEX timers_by_tenant ON timers (tenant, due);
+CREATE UNIQUE INDEX tokens_by_hash ON tokens (hash);
+CREATE INDEX traits_by_person ON traits (tenant, person);
+CREATE UNIQUE INDEX verdicts_by_fact ON verdicts (tenant, fact);
+CREATE INDEX verdicts_by_weight ON verdicts (tenant, weighty, seq);
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('facts',30);
+COMMIT;
