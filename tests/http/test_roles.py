@@ -75,7 +75,7 @@ def test_an_agent_reads_nothing_private_by_any_route(web, team):
         agent.post("/api/memory/proposals", json={"text": "My seat preference is not window"}),
         agent.post("/api/decisions", json={"text": "We ship in June", "basis": [entry.id]}),
     ]
-    assert team.zs.item(item).state == "done"
+    assert team.zs.item(item).version == 2  # the event reached it
     query = {"viewer": "Dana", "q": "seat window fix", "closed_too": True}
     for method, pattern, _ in operations(web):
         for any_id in (item, entry.id, decision.id, card.id, plan.id, "e") if method == "get" else ():
