@@ -4,8 +4,12 @@ import pytest
 
 from tests.connectors import payloads as sent
 from tests.support import at, types
+from zhongshu import Principal
 from zhongshu.connectors import github, gitlab
 from zhongshu.policy.refs import refs_in
+from zhongshu.state.signals import Signal
+
+AGENT = Principal(role="agent", name="bot")
 
 
 def promise(team, text, sender="Sam", **fields):
@@ -149,3 +153,38 @@ def test_an_approval_is_watched_until_its_sla_and_then_chased(team):
 def test_an_approval_first_seen_past_its_sla_is_chased_at_once(team):
     approval(team, "waiting", due="2026-03-13T12:00")
     assert [action.to for action in team.tick() if action.type == "nudge"] == ["Li"]
+
+
+def claim(team, text, **data):
+    return team.zs.acting_as(AGENT).ingest(team.fact("bot", text, kind="note", data=data))
+
+
+@pytest.mark.parametrize("status", ["done", "cancelled"])
+def test_an_agent_closes_a_colleagues_item_only_through_the_owner(team, status):
+    item = promise(team, "I'll fix PAY-12 by Friday")
+    assert types(claim(team, "PAY-12", status=status)) == ["advance_concern"]
+    assert team.zs.item(item).is_open
+    (card,) = team.zs.inbox()
+    team.zs.approve(card.id)
+    assert state(team, item) == status
+
+
+def test_an_agent_cannot_move_a_colleagues_date_or_take_the_item_over(team):
+    item = promise(team, "I'll fix PAY-12 by Friday")
+    claim(team, "PAY-12", status="waiting", due="2026-06-01T18:00")
+    taking = Signal(type="reply", act="handover", text="I'll take it over", item=item, who="bot")
+    (ruling,) = team.zs.acting_as(AGENT).evaluate_signal(taking, team.fact("bot", taking.text))
+    assert ruling.type == "session_update"
+    assert (team.zs.item(item).who, team.zs.item(item).due) == ("Sam", at("03-20 18:00"))
+
+
+def test_an_agents_word_does_not_stand_in_for_one_of_two_merges(team):
+    item = promise(team, "I'll land pay/api!317 and pay/api!318")
+    claim(team, "pay/api!317", status="done")
+    hook(team, sent.merge_request("merge"))
+    assert team.zs.item(item).is_open
+
+
+def test_an_agent_closes_what_it_owes(team):
+    promise(team, "I'll fix PAY-12 by Friday", sender="bot")
+    assert types(claim(team, "PAY-12", status="done")) == ["close_concern"]

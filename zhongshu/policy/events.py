@@ -30,7 +30,8 @@ def sightings_after(case: Case) -> list[Sighting]:
         if ref == check:
             news["failures"] = (held.failures if held else 0) + 1 if status == "failed" else 0
         elif check is None:
-            news["finished"] = status in ("done", "cancelled")
+            # Another merge may close an item on the strength of this, so an agent's word is not enough.
+            news["finished"] = status in ("done", "cancelled") and fact.authority != "agent"
         if held is None:
             news |= {"repository": parts.repository, "sign": parts.sign, "mark": parts.mark}
             changed.append(case.new(Sighting, id=Sighting.id_of(ref), ref=ref, **news))
