@@ -78,7 +78,8 @@ class Service:
         return [args for called, args in self.calls if called == path]
 
     def drop(self):
-        held, self.socket = self.socket, None
+        # The client can finish its handshake before this side has noted the socket.
+        held, self.socket = until(lambda: self.socket), None
         held.close()
 
     def _hold(self, socket):
