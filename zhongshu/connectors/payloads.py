@@ -2,10 +2,9 @@
 
 from typing import Any, Self
 
-from pydantic import ConfigDict, ValidationError, model_validator
+from pydantic import ConfigDict, model_validator
 
-from zhongshu.state.base import Model, explain
-from zhongshu.state.errors import InputError
+from zhongshu.state.base import Model, validating
 
 MAX_PAYLOAD_BYTES = 25 * 2**20
 """GitLab and GitHub send nothing larger."""
@@ -26,7 +25,5 @@ class Payload(Model):
     @classmethod
     def of(cls, given: object) -> Self:
         """From parsed JSON or its text; an InputError names each wrong field."""
-        try:
+        with validating("the payload is malformed: "):
             return cls.model_validate_json(given) if isinstance(given, str) else cls.model_validate(given)
-        except ValidationError as error:
-            raise InputError(f"the payload is malformed: {explain(error)}") from error

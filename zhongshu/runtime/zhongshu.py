@@ -130,4 +130,5 @@ class Zhongshu(
     asearch = twin(SearchArea.search)
     apropose_decision = twin(LedgerArea.propose_decision)
     abinding = twin(LedgerArea.binding)
+    asecond_opinion = twin(OpinionsArea.second_opinion)
     aclose = twin(close)

@@ -2,6 +2,8 @@
 
 import base64
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, datetime, time, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo
@@ -45,6 +47,15 @@ def explain(error: ValidationError) -> str:
         return ": ".join(filter(None, (".".join(map(str, detail["loc"])), message + shown)))
 
     return "; ".join(map(fault, error.errors()))
+
+
+@contextmanager
+def validating(lead: str = "") -> Iterator[None]:
+    """Inside it, a model that refuses its input raises an InputError that names each wrong field."""
+    try:
+        yield
+    except ValidationError as error:
+        raise InputError(lead + explain(error)) from error
 
 
 def parse_time(text: str) -> datetime:

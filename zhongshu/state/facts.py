@@ -8,13 +8,11 @@ from pydantic import (
     Field,
     JsonValue,
     StringConstraints,
-    ValidationError,
     field_validator,
     model_validator,
 )
 
-from zhongshu.state.base import Audience, Model, explain
-from zhongshu.state.errors import InputError
+from zhongshu.state.base import Audience, Model, validating
 
 MAX_TEXT = 20_000
 MAX_FACT_BYTES = 256 * 1024
@@ -124,10 +122,8 @@ class StoredFact(Model):
 
 def parse_fact(given: object) -> Fact:
     """A Fact from a mapping, or an InputError that names each wrong field."""
-    try:
+    with validating():
         return Fact.model_validate(given)
-    except ValidationError as error:
-        raise InputError(explain(error)) from error
 
 
 def chat_fact(at: datetime, sender: str, text: str, fact_id: str | None = None) -> Fact:

@@ -11,13 +11,11 @@ from pydantic import (
     ConfigDict,
     Field,
     StringConstraints,
-    ValidationError,
     field_validator,
     model_validator,
 )
 
-from zhongshu.state.base import Model, digest, explain, parse_time
-from zhongshu.state.errors import InputError
+from zhongshu.state.base import Model, digest, parse_time, validating
 from zhongshu.state.facts import Name
 from zhongshu.state.items import Item
 from zhongshu.state.records import Record
@@ -142,10 +140,8 @@ class Outline(_Written):
 
 def parse_outline(given: object) -> Outline:
     """An Outline from a mapping, or an InputError that names each wrong field."""
-    try:
+    with validating("that is no plan: "):
         return Outline.model_validate(given)
-    except ValidationError as error:
-        raise InputError(f"that is no plan: {explain(error)}") from error
 
 
 class Drafted(NamedTuple):

@@ -3,13 +3,11 @@
 from datetime import datetime
 from typing import Any, get_args
 
-from pydantic import ValidationError
-
 from zhongshu.memory_store import entries, facts, journal
 from zhongshu.memory_store.records import class_of
 from zhongshu.runtime.api.base import Area, Viewer
 from zhongshu.state.actions import Answer, Approval
-from zhongshu.state.base import Audience, explain
+from zhongshu.state.base import Audience, validating
 from zhongshu.state.errors import InputError, RefusedError
 from zhongshu.state.facts import MAX_TEXT, StoredFact
 from zhongshu.state.memory import Entry, EntryFields, EntryState
@@ -118,10 +116,8 @@ class MemoryArea(Area):
     def _entry_fields(self, given: dict[str, Any]) -> dict[str, Any]:
         if given.get("expires_at"):
             given = given | {"expires_at": self._moment(given["expires_at"])}
-        try:
+        with validating():
             return EntryFields.model_validate(given).model_dump(mode="json", exclude_unset=True)
-        except ValidationError as error:
-            raise InputError(explain(error)) from error
 
 
 def _words(text: str) -> str:

@@ -1,7 +1,5 @@
 """The second opinion."""
 
-import asyncio
-
 from zhongshu.policy import opinions
 from zhongshu.policy.audience import narrowest
 from zhongshu.runtime.api.memory import MemoryArea
@@ -52,9 +50,6 @@ class OpinionsArea(MemoryArea, SearchArea):
             approval=approval,
             note=note,
         )
-
-    async def asecond_opinion(self, text: str) -> SecondOpinion:
-        return await asyncio.to_thread(self.second_opinion, text)
 
     def _consult(self, prompt: opinions.Prompt) -> str:
         from langchain_core.messages import HumanMessage, SystemMessage

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any, get_args
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from zhongshu.memory_store import context, journal
 from zhongshu.memory_store.people import evidence_of
@@ -13,7 +13,7 @@ from zhongshu.policy import hypotheses, identity
 from zhongshu.policy.audience import may_see, narrowest
 from zhongshu.runtime.api.base import Area, Viewer
 from zhongshu.state.actions import Action
-from zhongshu.state.base import explain
+from zhongshu.state.base import validating
 from zhongshu.state.errors import InputError, NotFoundError, RefusedError
 from zhongshu.state.facts import Name
 from zhongshu.state.people import (
@@ -152,17 +152,13 @@ class PeopleArea(Area):
 
 
 def _listing(number: int, row: Mapping[str, Any]) -> Listing:
-    try:
+    with validating(f"row {number}: "):
         return Listing.model_validate(row)
-    except ValidationError as error:
-        raise InputError(f"row {number}: {explain(error)}") from error
 
 
 def _name(text: str) -> str:
-    try:
+    with validating(f"{text!r:.40} is no name or id: "):
         return str(TypeAdapter(Name).validate_python(text))
-    except ValidationError as error:
-        raise InputError(f"{text!r:.40} is no name or id: {explain(error)}") from error
 
 
 def _wish(text: str) -> str:

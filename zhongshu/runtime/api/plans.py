@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from pydantic import ValidationError
-
 from zhongshu.runtime.api.base import Viewer
 from zhongshu.runtime.api.understanding import UnderstandingArea
 from zhongshu.state.actions import Approval
-from zhongshu.state.base import explain
+from zhongshu.state.base import validating
 from zhongshu.state.errors import InputError
 from zhongshu.state.gaps import Need, NeedStatus, Progress, StepStatus
 from zhongshu.state.items import Item
@@ -70,10 +68,8 @@ class PlansArea(UnderstandingArea):
 
     def need(self, item: str, requirement: str, *, blocking: str = "HARD", once: bool = False) -> Progress:
         """Report a surprise: something that a running step needs, and its plan did not foresee."""
-        try:
+        with validating():
             slot = Slot.model_validate({"requirement": requirement, "blocking": blocking, "once": once})
-        except ValidationError as error:
-            raise InputError(explain(error)) from error
         verdict = self._order("plan.need", self._get(Item, item).id, **slot.model_dump())
         return self.progress(self._written(Objective, verdict).id)
 

@@ -2,11 +2,9 @@
 
 import secrets
 
-from pydantic import ValidationError
-
 from zhongshu.memory_store import tokens
 from zhongshu.runtime.api.base import Area
-from zhongshu.state.base import explain
+from zhongshu.state.base import validating
 from zhongshu.state.errors import InputError, NotFoundError
 from zhongshu.state.facts import Principal
 from zhongshu.state.tenants import Tenant
@@ -18,10 +16,8 @@ class TokensArea(Area):
         """A new token for this tenant. `role` is `owner`, `agent` or `source`."""
         self._only_owner("add a token")
         given = {"name": name, "role": role, "tenant": self.env.tenant, "created_at": self.now()}
-        try:
+        with validating():
             issued = IssuedToken.model_validate(given | {"token": new_secret()})
-        except ValidationError as error:
-            raise InputError(explain(error)) from error
         with self.env.store.write(self.env.tenant) as tx:
             tenant = self.env.stored_tenant(tx)
             if role != "owner":
