@@ -2,6 +2,7 @@ import json
 import sqlite3
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
@@ -75,6 +76,23 @@ def test_chat_takes_approvals_inline(cli):
     said = "remember this: we ship on Tuesdays\ny\nremind me tomorrow at 9am to call the bank\n/quit\n"
     assert "The reminder is set" in cli("chat", *THURSDAY, stdin=said).stdout
     assert [entry["conclusion"] for entry in cli.json("memory", "list")] == ["we ship on Tuesdays"]
+
+
+@pytest.mark.parametrize(
+    ("said", "words"),
+    [
+        ("hi", "Try “remind me"),
+        ("what can you do?", "remember what you confirm"),
+        ("你能做什么", "记住你确认过的内容"),
+        ("remember this: we ship on Tuesdays", "once you confirm"),
+    ],
+)
+def test_chat_always_says_something_that_a_person_can_use(cli, said, words):
+    assert words in cli("chat", stdin=f"{said}\n").stdout
+
+
+def test_the_version_is_the_packages(cli):
+    assert cli("--version").stdout == f"zhongshu {version('zhongshu')}\n"
 
 
 def test_chat_loses_no_line_that_is_typed_in_place_of_an_answer(cli):

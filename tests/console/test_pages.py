@@ -141,6 +141,7 @@ def test_a_decisions_graph_runs_from_its_basis_to_what_rests_on_it(console, team
 def test_chat_answers_and_a_second_opinion_says_what_it_lacks(console, item):
     page = console("/chat").submit("/chat", text="What is still open?")
     assert "send the report" in page.text(".theirs")
+    assert "nothing here to follow up" in page.submit("/chat", text="hello").text(".talk")
     page = page.submit("/chat", text="Ship on Friday?", second_opinion="true")
     assert "needs a chat model" in page.text(".notice") and page.text("textarea") == "Ship on Friday?"
 

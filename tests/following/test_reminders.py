@@ -146,3 +146,41 @@ def test_a_replay_never_fires_a_live_timer(team):
 def test_the_owner_need_not_name_the_assistant_for_a_reminder(team, text, due):
     team.say("Dana", text)
     assert [a.type for a in team.tick(f"03-16 {due}")] == ["reminder"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@zhongshu keep an eye on !452 and tell me if it is not merged by Thursday",
+        "中枢 盯一下 !452，周四前没合就告诉我",
+    ],
+)
+def test_the_report_on_a_watched_thing_names_the_thing_and_not_the_order(team, text):
+    team.read_as("delegate", "Dana", text, who="Dana")
+    team.say("gitlab", "merged", kind="merge_request", data={"status": "done", "refs": ["pay/api!452"]})
+    assert team.sent_of("report")[0].text in ("“!452” is done.", "「!452」已完成。")
+
+
+@pytest.mark.parametrize(
+    ("who", "text", "quoted"),
+    [
+        ("Lena", "Lena please draft the hiring plan by Tuesday", "“please draft"),
+        ("小赵", "小赵 麻烦周二前出一版招聘计划", "「麻烦周二前"),
+        ("Lena", "Lena owes me the hiring plan by Tuesday", "“Lena owes"),
+    ],
+)
+def test_a_nudge_does_not_call_its_reader_twice(team, who, text, quoted):
+    team.read_as("ask", "Dana", text, who=who)
+    assert quoted in next(action.text for action in team.tick("03-17 18:00") if action.type == "nudge")
+
+
+@pytest.mark.parametrize(("sender", "words"), [("Dana", "until you approve"), ("Sam", "until Dana approves")])
+def test_the_owner_is_you_only_to_the_owner(team, sender, words):
+    team.read_as("promise", sender, "@zhongshu Omar will send the deck by Friday", who="Omar")
+    assert words in team.sent_of("reply")[0].text
+
+
+@pytest.mark.parametrize("text", ["zhongshu, remind me at 4pm to call Ana", "中枢 16:00 提醒我给Ana打电话"])
+def test_remind_me_is_for_the_speaker_whoever_else_it_names(team, text):
+    remind(team, text, who="Ana")
+    assert [action.to for action in team.tick("03-16 16:00")] == ["林岚"]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from zhongshu.policy import wording
 from zhongshu.policy.focus import is_overdue
-from zhongshu.policy.text import clip, without_vocative
+from zhongshu.policy.text import clip, folded, without_vocative
+from zhongshu.policy.topics import topic
 from zhongshu.state.cases import Case
 from zhongshu.state.items import Item
 from zhongshu.state.signals import Signal
@@ -21,6 +22,14 @@ _MINE = re.compile(
     r"|我(?:还|還|手[上头]|名下|有|欠|的)",
     re.I,
 )
+_HELP = re.compile(
+    "help|what(?:can|do)youdo(?:forme)?|whoareyou|how(?:doiuseyou|doyouwork)"
+    "|帮助|你是谁|你?(?:都)?(?:能|会|可以)(?:帮我)?(?:做|干)些?(?:什么|啥)|怎么用"
+)
+
+
+def asks_for_help(text: str) -> bool:
+    return _HELP.fullmatch(folded(without_vocative(text))) is not None
 
 
 def answer(case: Case, signal: Signal, items: Sequence[Item]) -> str:
@@ -43,7 +52,7 @@ def answer(case: Case, signal: Signal, items: Sequence[Item]) -> str:
     lines = [wording.say(language, f"listed_{which}", count=len(items))]
     for item in sorted(items, key=lambda item: (item.due is None, item.due or item.created_at))[:SHOWN]:
         due = wording.when(language, item.due, timed=item.timed)
-        lines.append("· " + wording.say(language, "line", who=item.who, goal=clip(item.goal), due=due))
+        lines.append("· " + wording.say(language, "line", who=item.who, goal=clip(topic(item)), due=due))
     if len(items) > SHOWN:
         lines.append(wording.say(language, "and_more", count=len(items) - SHOWN))
     return "\n".join(lines)

@@ -1,6 +1,7 @@
 """Telling someone what became of a turn that needed no answer."""
 
-from zhongshu.policy.wording import Phrasebook, when
+from zhongshu.policy.text import conversation_language
+from zhongshu.policy.wording import Phrasebook, say, when
 from zhongshu.state.records import Language
 from zhongshu.state.verdicts import Outcome, Verdict
 
@@ -17,9 +18,8 @@ _say = Phrasebook(
         "answered": ("Your answer is recorded.", "你的答复已记录。"),
         "refused": ("Nothing changed: {reason}", "没有改动：{reason}"),
         "quiet": (
-            "Noted; there is nothing here to follow up. Try “remind me tomorrow at 9 to call the bank”, "
-            "“remember this: we ship on Tuesdays” or “what is still open?”",
-            "收到，这句话不需要跟进。可以试试「明天九点提醒我给银行打电话」「记住：我们周二发版」或「还有哪些事没完成？」",
+            "Noted; there is nothing here to follow up. {examples}",
+            "收到，这句话不需要跟进。{examples}",
         ),
     }
 )
@@ -32,8 +32,14 @@ def receipt(language: Language, verdict: Verdict, *, is_answer: bool) -> str:
     if is_answer:
         return _say(language, "answered")
     lines = [_line(language, outcome) for outcome in verdict.outcomes if outcome.type not in _SILENT]
-    return "\n".join(dict.fromkeys(lines)) or _say(language, "quiet")
+    return "\n".join(dict.fromkeys(lines)) or _say(language, "quiet", examples=say(language, "examples"))
 
 
 def _line(language: Language, outcome: Outcome) -> str:
     return _say(language, outcome.type, who=outcome.who, due=when(language, outcome.due))
+
+
+def answer_to(text: str, verdict: Verdict) -> str:
+    """What the assistant says back to a turn of chat: its replies, or else a receipt."""
+    replies = "\n".join(action.text for action in verdict.actions if action.type == "reply")
+    return replies or receipt(conversation_language(text), verdict, is_answer=False)

@@ -13,6 +13,11 @@ _CLAUSE_END = re.compile(
     r"[,;，；。!?！？\n(（—]|\.\s| - |\b(?:because|since|as|but|so|and)\b|因为|因為|[他她]|\b(?:he|she)\b",
     re.I,
 )
+_TELL_ME = re.compile(
+    r"(?:[,;]| and| then)+ (?:tell me|let me know|ping me)\b.*|[,，；][^,，；]*(?:告诉|通知)我\W*$",
+    re.I | re.S,
+)
+_AFTER_A_NAME = r"[,，:：]\s*|\s+(?=please|can you|could you|请|麻烦|你)"
 
 
 def _ordered(item: Item) -> re.Match[str] | None:
@@ -24,8 +29,8 @@ def _ordered(item: Item) -> re.Match[str] | None:
 def topic(item: Item) -> str:
     """Of "remind me at 4pm to call the bank", it is "call the bank"."""
     if order := _ordered(item):
-        return order[1]
-    return re.sub(rf"^@?{re.escape(item.who)}[,，:：]\s*", "", item.goal) or item.goal
+        return (_TELL_ME.sub("", order[1]) if item.act == "delegate" else "") or order[1]
+    return re.sub(rf"^@?{re.escape(item.who)}(?:{_AFTER_A_NAME})", "", item.goal, flags=re.I) or item.goal
 
 
 def is_bare(item: Item) -> bool:

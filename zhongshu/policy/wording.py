@@ -4,6 +4,7 @@ from datetime import datetime
 
 from zhongshu.policy.text import clip
 from zhongshu.policy.topics import topic
+from zhongshu.state.cases import Case
 from zhongshu.state.items import Item
 from zhongshu.state.records import Language
 
@@ -41,6 +42,7 @@ _LINES: dict[str, tuple[str, str]] = {
         "「{goal}」（{who}）两次跟进时间都过了，仍然没有结果。我先不催了，事项还留在议程里。可以回复“完成”“取消”或“再催”。",
     ),
     "report_done": ("“{goal}” is done ({who}).", "「{goal}」已完成（{who}）。"),
+    "report_watched": ("“{goal}” is done.", "「{goal}」已完成。"),
     "report_cancelled": ("“{goal}” was called off.", "「{goal}」已取消。"),
     "tracking": ("Noted. I'll follow it up {due}.", "记下了，{due}我来跟进。"),
     "will_remind": ("Noted. The reminder is set for {due}.", "记下了，{due}提醒。"),
@@ -53,6 +55,7 @@ _LINES: dict[str, tuple[str, str]] = {
         " Nothing goes to {who} until {owner} approves it.",
         "给{who}的消息要先经{owner}确认。",
     ),
+    "needs_approval_you": (" Nothing goes to {who} until you approve it.", "给{who}的消息要先经你确认。"),
     "away": (
         "“{goal}” was due {due}, but {who} is away. I'll ask on {back}.",
         "「{goal}」原定{due}，但{who}不在。我{back}再问。",
@@ -63,7 +66,7 @@ _LINES: dict[str, tuple[str, str]] = {
         "That is beyond what I may do, so I have passed it to {owner}.",
         "这件事超出了我的权限，已经转给{owner}决定。",
     ),
-    "left_to_you": (
+    "passed_on_you": (
         "That is beyond what I may do. I have done nothing, and left it in your inbox.",
         "这件事超出了我的权限，我没有执行，已放进你的待办。",
     ),
@@ -79,6 +82,7 @@ _LINES: dict[str, tuple[str, str]] = {
         "I could not finish that within my limits, so I have told {owner}.",
         "这件事我没能在限额内完成，已经告诉{owner}。",
     ),
+    "gave_up_you": ("I could not finish that within my limits.", "这件事我没能在限额内完成。"),
     "owner_agreed": ("{owner} agreed to “{text}”.", "{owner}同意了「{text}」。"),
     "owner_declined": ("{owner} declined “{text}”.", "{owner}没有同意「{text}」。"),
     "owner_said": ("About “{text}”, {owner} says: {answer}", "关于「{text}」，{owner}回复：{answer}"),
@@ -87,11 +91,28 @@ _LINES: dict[str, tuple[str, str]] = {
         "I have drafted the message to {who}. It goes out once {owner} approves it.",
         "给{who}的消息已经拟好，{owner}确认后就发。",
     ),
+    "relay_waits_you": (
+        "I have drafted the message to {who}. It goes out once you approve it.",
+        "给{who}的消息已经拟好，你确认后就发。",
+    ),
     "relay_sent": ("I'll pass it on to {who}.", "好的，我来转告{who}。"),
     "cannot": (
         "I can't do that without a chat model. I can say what is open, what is overdue and who owes what, "
         "set reminders, and recall what was confirmed.",
         "没有可用的对话模型，这个我做不了。我能告诉你哪些事没完成、哪些逾期、谁欠着什么，也能设提醒、查已确认的记忆。",
+    ),
+    "help": (
+        "I follow promises until they are kept, and remember what {owner} confirms. {examples}",
+        "我会把承诺跟进到兑现，并记住{owner}确认过的内容。{examples}",
+    ),
+    "help_you": (
+        "I follow promises until they are kept, and remember what you confirm. {examples}",
+        "我会把承诺跟进到兑现，并记住你确认过的内容。{examples}",
+    ),
+    "examples": (
+        "Try “remind me tomorrow at 9 to call the bank”, “remember this: we ship on Tuesdays” "
+        "or “what is still open?”",
+        "可以试试「明天九点提醒我给银行打电话」「记住：我们周二发版」或「还有哪些事没完成？」",
     ),
     "recalled": ("From confirmed memory:", "已确认的记忆里有："),
     "listed_open": ("Still open ({count}):", "还没完成的有{count}项："),
@@ -151,6 +172,11 @@ class Phrasebook:
     def __call__(self, language: Language, line: str, /, **fields: object) -> str:
         return self._lines[line][language == "zh"].format(**fields)
 
+    def answering(self, case: Case, line: str, /, **fields: object) -> str:
+        """A line for the Fact's sender. To the owner it says "you", where it has a twin ending in `_you`."""
+        line = f"{line}_you" if case.by_owner and f"{line}_you" in self._lines else line
+        return self(case.language, line, owner=case.owner, **fields)
+
 
 say = Phrasebook(_LINES)
 
@@ -172,8 +198,17 @@ def about(item: Item, line: str, **fields: object) -> str:
     )
 
 
+def _is_watched(item: Item) -> bool:
+    """Nobody was named, so `who` is only whoever asked the assistant to keep an eye on it."""
+    return item.act == "delegate" and item.delegated_by == item.who
+
+
+def report(item: Item, state: str) -> str:
+    return about(item, "report_watched" if state == "done" and _is_watched(item) else f"report_{state}")
+
+
 def nudge(item: Item) -> str:
-    if item.act == "delegate" and item.delegated_by == item.who:
+    if _is_watched(item):
         return about(item, "watched")
     if item.nudges:
         return about(item, "nudge_again")

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+from typing import Annotated
 
 import typer
 
@@ -35,6 +36,7 @@ app = typer.Typer(
 )
 for area in (
     demo,
+    setup,
     facts,
     agenda,
     chat,
@@ -51,10 +53,24 @@ for area in (
     ownership,
     serve,
     team,
-    setup,
     worker,
 ):
     app.add_typer(area.app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"zhongshu {version('zhongshu')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -43,7 +43,7 @@ def _take_turn(shell: Shell, zs: "Zhongshu", text: str) -> str | None:
     if not text:
         return None
     verdict = zs.say(text)
-    _show(shell, verdict)
+    _show(shell, text, verdict)
     return _go_through(
         shell, [card for card in verdict.cards if card.state == "waiting" and card.kind != "review"]
     )
@@ -58,15 +58,17 @@ def _read(shell: Shell, prompt: str) -> str | None:
         return None
 
 
-def _show(shell: Shell, verdict: "Verdict") -> None:
+def _show(shell: Shell, text: str, verdict: "Verdict") -> None:
     from zhongshu.interfaces.cli import views
+    from zhongshu.policy.receipts import answer_to
 
     if shell.as_json:
         for line in (verdict.as_line(), *(action.as_line() for action in verdict.actions)):
             shell.line(line)
         return
-    replies = [action.text for action in verdict.actions if action.type == "reply"]
-    shell.console.print(views.plain("\n".join(replies), "bold") if replies else views.verdict(verdict))
+    shell.console.print(views.plain(answer_to(text, verdict), "bold"))
+    if verdict.degraded:
+        warn("the model failed, so that was read locally")
 
 
 def _go_through(shell: Shell, cards: "list[Approval]") -> str | None:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from zhongshu.runtime.zhongshu import Zhongshu
 
 app = typer.Typer()
-PANEL = "Set up"
+PANEL = "Start here"
 _QUESTIONS = {
     "slack": {
         "slack_bot_token": "Slack's Bot User OAuth Token (xoxb-)",

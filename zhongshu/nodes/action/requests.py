@@ -26,8 +26,7 @@ def act(job: Job, ruling: Ruling) -> Plan:
     if is_relay(case, binding):
         relayed = relay(job, binding.who, without_vocative(binding.signal.text))
         line = "relay_sent" if case.tenant.is_owner(binding.who) else "relay_waits"
-        said = wording.say(case.language, line, who=binding.who, owner=case.owner)
-        return plan + relayed + messages.reply(case, said)
+        return plan + relayed + messages.reply(case, wording.say.answering(case, line, who=binding.who))
     return plan + messages.reply(case, job.answer or _plain_answer(job, ruling))
 
 
@@ -46,6 +45,8 @@ def relay(job: Job, to: str, text: str) -> Plan:
 def _plain_answer(job: Job, ruling: Ruling) -> str:
     """What can be answered with no model, from what everyone in the conversation may see."""
     case, signal = job.case, ruling.bound.signal
+    if queries.asks_for_help(case.fact.text):
+        return wording.say.answering(case, "help", examples=wording.say(case.language, "examples"))
     if signal.act == "query":
         items = job.tx.find(Item, state=OPEN_STATES)
         return queries.answer(
@@ -74,8 +75,7 @@ def escalate(job: Job, ruling: Ruling) -> Plan:
     if not (case.by_owner and fact.kind == "message"):
         plan += messages.message(case, "escalation", case.owner, said, audience=audience)
     if is_addressed(fact):
-        line = "gave_up" if budget else "left_to_you" if case.by_owner else "passed_on"
-        plan += messages.reply(case, wording.say(case.language, line, owner=case.owner))
+        plan += messages.reply(case, wording.say.answering(case, "gave_up" if budget else "passed_on"))
     return plan
 
 

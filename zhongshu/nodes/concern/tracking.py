@@ -81,8 +81,8 @@ def _acknowledge(job: Job, item: Item, binding: Binding) -> Plan:
         lines.append("only_once")
     if risk_of(case, "reminder" if reminding else "nudge", item.who, item, job.tx.find(Permission)) == "high":
         lines.append("needs_approval")
-    fields = {"due": wording.when(case.language, item.next_at), "who": item.who, "owner": case.owner}
-    return messages.reply(case, "".join(wording.say(case.language, line, **fields) for line in lines))
+    fields = {"due": wording.when(case.language, item.next_at), "who": item.who}
+    return messages.reply(case, "".join(wording.say.answering(case, line, **fields) for line in lines))
 
 
 def close(job: Job, ruling: Ruling) -> Plan:
@@ -112,7 +112,7 @@ def _report(job: Job, item: Item, state: ItemState, asker: str) -> Plan:
         and not (asker == item.delegated_by or case.tenant.is_owner(asker))
     ):
         return Plan()
-    text = wording.about(item, f"report_{state}")
+    text = wording.report(item, state)
     return messages.message(case, "report", asker, text, about=item, permissions=job.tx.find(Permission))
 
 

@@ -56,7 +56,7 @@ def from_talk(job: Job, words: str, key: object, *, answering: bool = True) -> P
         plan.outcomes.append(outcome_on("propose_memory", held))
     if addressed and answering:
         line = line if kin.owner_sees(job, case.fact.audience) else "unseen"
-        plan += messages.reply(case, say(case.language, line, owner=case.owner))
+        plan += messages.reply(case, say.answering(case, line))
     return plan
 
 

@@ -42,10 +42,15 @@ say = Phrasebook(
             "你在{day}确认过「{text}」，但{sender}说：「{said}」。这条还有效吗？有效请同意，也可以修改，或回复「归档」。",
         ),
         "will_propose": ("I'll remember it once {owner} confirms.", "{owner}确认后我就记住。"),
+        "will_propose_you": ("I'll remember it once you confirm.", "你确认后我就记住。"),
         "known": ("I already remember that.", "这条我已经记着了。"),
         "declined": (
             "{owner} has declined that before, so I have not asked again.",
             "这条{owner}之前没有同意，我就不再问了。",
+        ),
+        "declined_you": (
+            "You have declined that before, so I have not asked again.",
+            "这条你之前没有同意，我就不再问了。",
         ),
         "unseen": (
             "Only {owner} can confirm that, and cannot see this chat. Say it where {owner} can.",

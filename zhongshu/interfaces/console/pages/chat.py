@@ -5,13 +5,14 @@ from typing import Annotated
 from fastapi import Form, Response
 
 from zhongshu.interfaces.console.visits import Field, Looking, Posting, pages
+from zhongshu.policy.receipts import answer_to
 
 router = pages()
 
 
 @router.get("/chat")
 def chat(visit: Looking) -> Response:
-    return visit.page("chat", turns=visit.zs.conversation(), opinion=None)
+    return visit.page("chat", turns=visit.zs.conversation(), opinion=None, answer_to=answer_to)
 
 
 @router.post("/chat")
