@@ -16,6 +16,8 @@ CLOSE = 0.9
         ("报销上限是500元", "报销限额为五百块"),
         ("Priya owns billing", "Billing is owned by Priya"),
         ("Never deploy on Friday", "周五禁止上线"),
+        ("Rollbacks need the manager's approval", "回滚需要经理审批"),
+        ("Lunch is at noon", "午饭在中午"),
     ],
 )
 def test_rewordings_are_the_same(one, other):
@@ -33,6 +35,10 @@ def test_rewordings_are_the_same(one, other):
         ("赵磊负责支付网关", "王芳负责支付网关"),
         ("The offsite is in Lisbon", "The offsite is in Porto"),
         ("合并前跑冒烟测试", "合并后跑冒烟测试"),
+        ("Note that we cc finance on invoices", "Don't cc finance on invoices"),
+        ("Tim owns billing", "Sam owns billing"),
+        ("Rollbacks need the manager's approval", "回滚不需要经理审批"),
+        ("Priya is on call for billing", "Tom is now on call for billing"),
     ],
 )
 def test_opposites_and_other_values_conflict(one, other):
@@ -48,6 +54,9 @@ def test_opposites_and_other_values_conflict(one, other):
         ("The Q3 report is due on Friday", "The Q4 report is due on Monday"),
         ("Service 12 runs on port 8012", "Service 13 runs on port 8013"),
         ("可以远程办公", "必须远程办公"),
+        ("Release notes go out on Friday", "The release goes out on Friday"),
+        ("Back up the database before an upgrade", "迁移前先备份数据库"),
+        ("Interns cannot reach production", "外包不能访问生产环境"),
         ("Ana reports to Bo", "Bo reports to Ana"),
         ("抄送王总，不抄送李总", "不抄送王总，抄送李总"),
     ],

@@ -28,9 +28,9 @@ _ROLES: dict[Role, str] = {
     "filler": "the a an we we'll we're our us you your it it's its this that these those they them there "
     "we've i've they've "
     "of and so do does did will would has have had been get got go goes went all any every each "
-    "everyone everybody please just really actually btw fyi hey guys folks team note reminder "
+    "everyone everybody please just really actually btw fyi hey guys folks team note noted reminder "
     "remember again happen held hold take_place takes_place start begin sharp set schedule "
-    "officially new time day first then go_out goes_out last still as agreed decided 了 吧 啊 呀 哦 哈 "
+    "officially new time times day first then go_out goes_out last still as agreed decided 了 吧 啊 呀 哦 哈 "
     "呢 啦 嘛 都 就 把 将 被 请 和 与 及 跟 并 我们 咱们 大家 各位 所有 全部 每次 每个 一下 "
     "这个 那个 已经 已 开始 开 举行 举办 召开 进行 时间 统一 固定 正式 注意 记住 通知 提醒 起 "
     "先 再 然后 之 里 时 的时候 准时 决定 确定 定了 对了 一起 来 做 新 有 还是 一次 团队 "
@@ -67,6 +67,12 @@ private confidential 保密 私有 | manual manually 手动 人工 | automatic a
 morning 上午 早上 | afternoon 下午 | evening night 晚上 夜里 | chinese 中文 | english 英文 英语
 beijing 北京 | shanghai 上海 | shenzhen 深圳 | hangzhou 杭州 | tokyo 东京 | singapore 新加坡 | london 伦敦
 feishu lark 飞书 | wechat 微信 | dingtalk 钉钉 | postgres postgresql pg
+rollback roll_back 回滚 | migration 迁移 | upgrade 升级 | config configuration 配置 | requirement 需求
+reply respond 回复 | share 分享 | chat 聊天 | delete 删除 | encrypt 加密 | print 打印 | write 写
+salary 工资 | receipt 收据 | permission 权限 | account 账号 | repo repository 仓库 | ticket 工单 | bug 缺陷
+intern 实习生 | contractor 外包 | visitor 访客 | employee staff 员工 | laptop 笔记本电脑 | overtime 加班
+training 培训 | sales 销售 | product 产品 | same_day 当天 当日 | notes 纪要 | directly 直接
+economy economy_class 经济舱
 out 出 | off | up | down | rarely seldom 很少 | sometimes occasionally 偶尔 有时
 """
 # They hold a character that has a role of its own, so they must be read whole.
@@ -80,12 +86,14 @@ OPPOSITES = [
     {"public", "private"}, {"manual", "automatic"}, {"morning", "afternoon"}, {"morning", "evening"},
     {"afternoon", "evening"}, {"chinese", "english"}, {"window", "aisle"},
 ]  # fmt: skip
+# Their stems are other words: "note" would deny, and "time" would make filler of Tim.
+_UNSTEMMED = {"note", "notes", "noted", "time", "times", "same", "news", "theme", "settings"}
 
 
 def stem(word: str) -> str:
     """Crude, but both sides of a comparison get the same treatment."""
     word = word.removesuffix("'s")
-    if len(word) < 4 or not word.isalpha():
+    if len(word) < 4 or not word.isalpha() or word in _UNSTEMMED:
         return word
     base = re.sub(r"(?<=..)(?:ies|ied)$", "y", word)
     base = re.sub(r"(?<=...)(?:ings?|ed|(?<!s)s)$", "", base)

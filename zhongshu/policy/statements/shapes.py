@@ -154,7 +154,7 @@ def _find_holder(shape: Shape, text: str) -> None:
         re.I,
     ):
         ends = next((n for n, word in enumerate(words) if word.answers and n <= own), own)
-    elif re.match(r"[A-Z][a-z]+(?: [A-Z][a-z]+)? is (?:now )?(?:the|our) ", text):
+    elif re.match(r"[A-Z][a-z]+(?: [A-Z][a-z]+)? is (?:now )?(?:the|our|on[ -]call) ", text):
         ends = sum(word.run == 0 for word in words)
     else:
         return

@@ -125,6 +125,7 @@ _PATTERNS: list[tuple[str, Callable[[re.Match[str]], Value]]] = [
         r"(?:(?P<minute>半|[一三]刻|\d\d|[零一二三四五]?十[一二三四五六七八九]?|零[一二三四五六七八九])分?)?",
         _time,
     ),
+    ("中午", lambda _: Value("time", "0:00", "pm")),  # only once 中午一点 has been taken
     (r"(?<=at )(?P<hour>1?\d)(?= *(?:$|[,.;]\B|on |every |sharp|now|from |going |instead))", _time),
     (rf"(?P<month>{_COUNT}) ?月份? ?(?:(?P<day>{_COUNT}) ?[日号])?", _date),
     (rf"(?P<day>\d{{1,2}})(?:st|nd|rd|th)? (?:of )?(?P<month>{_MONTH})", _date),
