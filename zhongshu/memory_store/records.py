@@ -51,7 +51,9 @@ def _delete(table: sa.Table, keys: tuple[str, ...]) -> sa.Delete:
 
 
 @lru_cache(maxsize=256)
-def _compiled(statement: sa.Select[Any], dialect: sa.Dialect) -> tuple[str, dict[str, Any], list[str] | None]:
+def _compiled(
+    statement: sa.Select[*tuple[Any, ...]], dialect: sa.Dialect
+) -> tuple[str, dict[str, Any], list[str] | None]:
     compiled = statement.compile(dialect=dialect)
     return compiled.string, compiled.params, compiled.positiontup
 
@@ -75,7 +77,7 @@ class Tx:
             statement, {"_tenant": self.tenant} | {f"_{k}": v for k, v in params.items()}
         )
 
-    def plain(self, statement: sa.Select[Any], **params: str | int) -> list[Any]:
+    def plain(self, statement: sa.Select[*tuple[Any, ...]], **params: str | int) -> list[Any]:
         """Like `run` at a third of the cost, for a query that takes and gives only text and numbers."""
         sql, values, order = _compiled(statement, self.conn.dialect)
         values = values | {"_tenant": self.tenant} | {f"_{k}": v for k, v in params.items()}

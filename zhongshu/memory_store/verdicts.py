@@ -1,5 +1,6 @@
 """The one commit that ends a Fact's judgement, and reading verdicts back."""
 
+import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -17,6 +18,8 @@ from zhongshu.state.items import Item
 from zhongshu.state.signals import Signal
 from zhongshu.state.verdicts import QUIET_OUTCOMES, Verdict
 
+_DEQUEUE = pending.delete().where(where(pending, "fact")).returning(pending.c.seq)
+_BODY = sa.select(sa.cast(verdicts.c.body, sa.Text)).where(where(verdicts, "fact"))
 _WEIGHTY = (
     sa.select(facts, verdicts.c.body)
     .join_from(verdicts, facts, sa.and_(facts.c.tenant == verdicts.c.tenant, facts.c.id == verdicts.c.fact))
@@ -29,8 +32,8 @@ _WEIGHTY = (
 def commit(tx: Tx, case: Case, seen: Sequence[Signal], plan: Plan, verdict: Verdict) -> None:
     """Write the verdict with all that follows from it. Raises StaleWriteError if anyone came first."""
     fact = case.fact
-    queued = tx.rows(pending, fact=fact.id).first()
-    if queued is None or not tx.delete(pending, fact=fact.id):
+    seq = tx.run(_DEQUEUE, fact=fact.id).scalar()
+    if seq is None:
         raise StaleWriteError(f"{fact.id} has been judged")
     weighty = any(outcome.type not in QUIET_OUTCOMES for outcome in verdict.outcomes)
     tx.insert(verdicts, fact=fact.id, weighty=weighty, body=_body(verdict))
@@ -38,7 +41,7 @@ def commit(tx: Tx, case: Case, seen: Sequence[Signal], plan: Plan, verdict: Verd
         fields = signal.model_dump(include={"type", "act", "confidence", "item"})
         tx.insert(signals, fact=fact.id, position=position, **fields)
     if fact.kind == "message":
-        context.join_session(tx, fact.channel, queued.seq)
+        context.join_session(tx, fact.channel, seq)
     journal.apply(tx, case, plan)
     links.add(tx, [*links.to_cause(fact, plan.records), *plan.links])
     if any(isinstance(record, Item) for record in plan.records):
@@ -55,13 +58,13 @@ def _body(verdict: Verdict) -> dict[str, Any]:
 
 def get(tx: Tx, fact_id: str) -> Verdict | None:
     """The verdict, with its actions and cards as they are now."""
-    row = tx.rows(verdicts, fact=fact_id).first()
-    if row is None:
+    if not (found := tx.plain(_BODY, fact=fact_id)):
         return None
-    actions = (tx.get(Action, action) for action in row.body.get("actions", ()))
-    cards = (tx.get(Approval, card) for card in row.body.get("cards", ()))
+    body = json.loads(found[0][0])
+    actions = (tx.get(Action, action) for action in body.get("actions", ()))
+    cards = (tx.get(Approval, card) for card in body.get("cards", ()))
     present = {"actions": tuple(filter(None, actions)), "cards": tuple(filter(None, cards))}
-    return Verdict.model_validate(row.body | present | {"tenant": tx.tenant, "fact": fact_id})
+    return Verdict.model_validate(body | present | {"tenant": tx.tenant, "fact": fact_id})
 
 
 def recent(tx: Tx, limit: int) -> Iterator[tuple[StoredFact, dict[str, Any]]]:

@@ -3,13 +3,14 @@
 import sqlalchemy as sa
 
 from zhongshu.memory_store.context import OPEN
-from zhongshu.memory_store.records import Tx
+from zhongshu.memory_store.records import Tx, where
 from zhongshu.memory_store.tables.core import items, workspaces
 from zhongshu.policy.text import clip
 from zhongshu.state.items import Workspace
 
 _SHOWN = 10
 _PUBLIC = sa.and_(OPEN, items.c.audience.is_(None))
+_KEPT = sa.select(workspaces.c.tenant).where(where(workspaces))
 _COUNT = sa.select(sa.func.count()).select_from(items).where(_PUBLIC)
 _FIRST = (
     sa.select(*items.c["who", "goal", "state"])
@@ -19,15 +20,19 @@ _FIRST = (
 )
 
 
+def is_kept(tx: Tx) -> bool:
+    return bool(tx.plain(_KEPT))
+
+
 def load(tx: Tx) -> Workspace | None:
     row = tx.rows(workspaces).first()
     return Workspace.model_validate(row.body) if row else None
 
 
 def derive(tx: Tx) -> Workspace:
-    lines = [(row.state == "watching", f"{row.who}: {clip(row.goal, 60)}") for row in tx.run(_FIRST)]
+    lines = [(state == "watching", f"{who}: {clip(goal, 60)}") for who, goal, state in tx.plain(_FIRST)]
     return Workspace(
-        open_items=tx.run(_COUNT).scalar_one(),
+        open_items=tx.plain(_COUNT)[0][0],
         working_summary=tuple(line for watching, line in lines if not watching)[:_SHOWN],
         attention_watchlist=tuple(line for watching, line in lines if watching)[:_SHOWN],
     )

@@ -13,8 +13,8 @@ def finish(env: Env, state: State) -> State:
     judged = state.get("judged", [])
     for tenant in dict.fromkeys(tenant for tenant, _ in judged):
         with env.store.read(tenant) as tx:
-            stale = workspace.load(tx) is None
-        if stale:
+            kept = workspace.is_kept(tx)
+        if not kept:
             with env.store.write(tenant) as tx:
                 workspace.refresh(tx)
         if env.flush:

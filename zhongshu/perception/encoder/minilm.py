@@ -1,9 +1,8 @@
 """The encoder as the rest of the product sees it: lazy, shared and cached."""
 
-import hashlib
 import threading
-from collections import OrderedDict
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -25,9 +24,8 @@ class MiniLM:
     name = "paraphrase-multilingual-MiniLM-L12-v2/int8"
 
     def __init__(self, source: str | None = None) -> None:
-        self._source = str(Path(source).expanduser().absolute()) if source else None
-        self._recent: OrderedDict[bytes, Encoding] = OrderedDict()
-        self._lock = threading.Lock()
+        folder = str(Path(source).expanduser().absolute()) if source else None
+        self._recent = lru_cache(CACHED_TEXTS)(partial(_encode, folder))
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """The pretrained model's unit vector for each text, from its first 128 tokens."""
@@ -35,25 +33,15 @@ class MiniLM:
         return np.array(vectors, np.float32).reshape(len(texts), DIMENSIONS)
 
     def encode(self, text: str) -> Encoding:
-        key = hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest()
-        with self._lock:
-            if key in self._recent:
-                self._recent.move_to_end(key)
-                return self._recent[key]
-        encoding = self._network().encode(text)
-        with self._lock:
-            self._recent[key] = encoding
-            if len(self._recent) > CACHED_TEXTS:
-                self._recent.popitem(last=False)
-        return encoding
+        return self._recent(text)
 
     def clear(self) -> None:
         """Drop all that is remembered of texts, as an erasure requires."""
-        with self._lock:
-            self._recent.clear()
+        self._recent.cache_clear()
 
-    def _network(self) -> Network:
-        with _loading:
-            if self._source not in _networks:
-                _networks[self._source] = Network(built(self._source))
-            return _networks[self._source]
+
+def _encode(source: str | None, text: str) -> Encoding:
+    with _loading:
+        if source not in _networks:
+            _networks[source] = Network(built(source))
+    return _networks[source].encode(text)

@@ -1,8 +1,9 @@
 """Describes a message in its scene as numbers: one row for the message, and one for each candidate."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import chain
 from math import log1p
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ _OPEN = _LABELS.index("open")
 _NOTABLE_TURNS = ("ask", "delegate", "promise", "chase", "done")
 _TURN_COLUMNS = 6 + 2 * len(_LABELS) + len(_NOTABLE_TURNS)
 _LIKENESS_COLUMNS = 11
+_TELLING = 7
 # One likeness from several, to rank the candidates by; the network weighs them properly.
 _ROUGH_MATCH = np.array([0.4, 0.5, 0.3, 0.1, 0.1, 0.3, 0.3, 0.1, 0.1, 0.1, -0.1], np.float32)
 PAIR_COLUMNS = 2 * _LIKENESS_COLUMNS + 53
@@ -108,8 +110,8 @@ def _pairs(
     if not items:
         return np.zeros((0, PAIR_COLUMNS), np.float32)
     openings = [gists(item.text) for item in items]
-    news = [gists(item.latest or item.text) for item in items]
-    opening, latest = _likeness(gist, openings, weights), _likeness(gist, news, weights)
+    news = [gists(item.latest) if item.latest else said for item, said in zip(items, openings, strict=True)]
+    opening, latest = _likenesses(gist, (openings, news), weights)
     owes = np.array([same_person(sender, item.who) for item in items])
     party = owes | np.array([sender == item.asker or item.who in named for item in items])
     everyone = np.ones(len(items), bool)
@@ -135,20 +137,34 @@ def _pairs(
 
 def _lead(scores: Floats, rivals: NDArray[np.bool_]) -> Floats:
     """How far each score is ahead of the best of the other rivals."""
-    second, first = np.sort(np.append(scores[rivals], (-9, -9)))[-2:]
+    *_, second, first = -9.0, -9.0, *sorted(scores[rivals].tolist())
     best_other = np.where(rivals & (scores == first), second, first)
-    return np.asarray(np.clip(scores - best_other, -0.5, 0.5) * 2, np.float32)
+    return np.asarray((scores - best_other).clip(-0.5, 0.5) * 2, np.float32)
 
 
-def _likeness(gist: Gist, others: Sequence[Gist], weights: Weights) -> Floats:
+def _likenesses(gist: Gist, groups: Sequence[Sequence[Gist]], weights: Weights) -> Iterator[Floats]:
+    """For each group of rivals, a row for each. Most texts are in every group, and are compared once."""
+    place = {other: row for row, other in enumerate(dict.fromkeys(chain(*groups)))}
+    shared = {other: gist.terms & other.terms for other in place}
+    alike = _likeness(gist, shared, weights)
+    for group in groups:
+        sharers = Counter(chain.from_iterable(shared[other] for other in group))
+        # Terms that only this candidate shares tell twins apart.
+        telling = frozenset(term for term, count in sharers.items() if count == 1)
+        rows = alike[[place[other] for other in group]]
+        rows[:, _TELLING] = [log1p(rarity(shared[other] & telling, weights)) / 2 for other in group]
+        yield rows
+
+
+def _likeness(gist: Gist, shared: Mapping[Gist, frozenset[int]], weights: Weights) -> Floats:
+    """A row for each other text, given with the terms that it shares."""
+    others = list(shared)
     starts = np.cumsum([0, *(len(other.tokens) for other in others[:-1])])
     tokens = np.concatenate([other.tokens for other in others])
     slices = np.array_split(tokens, 1 + tokens.size * len(gist.tokens) // _SMALL_PRODUCT)
     cosines = np.concatenate([gist.tokens @ some.T for some in slices], axis=1)
     salience = np.concatenate([other.salience for other in others])
-    shared = [gist.terms & other.terms for other in others]
-    sharers = Counter(term for terms in shared for term in terms)
-    overlap = np.array([rarity(terms, weights) for terms in shared])
+    overlap = np.array([rarity(terms, weights) for terms in shared.values()])
     columns = [
         np.array([other.topic for other in others]) @ gist.topic,
         gist.salience @ np.maximum.reduceat(cosines, starts, axis=1),
@@ -157,8 +173,7 @@ def _likeness(gist: Gist, others: Sequence[Gist], weights: Weights) -> Floats:
         np.log1p(overlap) / 2,
         2 * overlap / np.sqrt([(gist.rarity + 1) * (other.rarity + 1) for other in others]),
         np.array([other.subject for other in others]) @ gist.subject,
-        # Terms that only this candidate shares tell twins apart.
-        [log1p(rarity(frozenset(t for t in terms if sharers[t] == 1), weights)) / 2 for terms in shared],
+        np.zeros(len(others)),  # _TELLING, which depends on the rivals
         [_identity(gist.identifiers, other.identifiers) for other in others],
     ]
     return np.column_stack(columns).astype(np.float32)
