@@ -31,7 +31,8 @@ def _replies(env: Env, tenant: str, fact_id: str) -> list[AnyMessage]:
     # The action's id makes the message the same one however often this runs.
     said = [(a.id, a.text) for a in actions if a.type == "reply"]
     said += [(a.id, f"{a.to}: {a.result}") for a in actions if a.type == "tool" and a.status == "sent"]
-    if env.always_reply and fact and verdict and not said:
+    # After an answer, "I'll remember it once you confirm" must not be the last word.
+    if fact and verdict and not said and (env.always_reply or fact.kind == "answer"):
         language = next((card.language for card in verdict.cards), None) or conversation_language(fact.text)
         said = [(f"receipt:{fact_id}", receipt(language, verdict, is_answer=fact.kind == "answer"))]
     return [AIMessage(text, id=action_id, name="zhongshu") for action_id, text in said]
