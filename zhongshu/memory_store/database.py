@@ -4,7 +4,7 @@ import json
 import threading
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -59,6 +59,10 @@ class Backend(ABC):
     @abstractmethod
     def turn(self, tenant: str) -> AbstractContextManager[object]:
         """Keeps other processes from judging the tenant's Facts meanwhile."""
+
+    def in_hand(self, tenants: Collection[str]) -> set[str]:
+        """Those whose turn some process has at this moment, where the database can tell."""
+        return set()
 
     @staticmethod
     @abstractmethod

@@ -94,13 +94,6 @@ def reach(tx: Tx, start: str, towards: Towards, only: Relation | None = None) ->
     yield from spread({step.id: step.depth for step in doubtful.values()}, asserted=False)
 
 
-def walk(tx: Tx, start: str, towards: Towards) -> Iterator[tuple[int, Link]]:
-    """`reach`, with the depth and the whole link by which each thing was found."""
-    for step in reach(tx, start, towards):
-        ends = {"source": step.behind, "target": step.behind} | {towards: step.id}
-        yield step.depth, Link.model_validate(tx.rows(links, relation=step.relation, **ends).one()._asdict())
-
-
 def batches(ids: Sequence[str]) -> Iterator[tuple[str, ...]]:
     """As many ids at a time as any database takes in one statement."""
     return (tuple(ids[offset : offset + BATCH]) for offset in range(0, len(ids), BATCH))
