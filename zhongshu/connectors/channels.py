@@ -45,4 +45,14 @@ def listening(zs: Zhongshu, settings: ChannelSettings | None = None) -> Iterator
             own = zs.for_tenant(settings.tenant)
             own.configure()  # refuses a tenant with no owner now, and not at the first message
             listeners.append(stack.enter_context(Listener(own, open_platform(name, settings))))
-        yield lambda: all(listener.caught_up for listener in listeners)
+
+        def caught_up() -> bool:
+            return all(listener.caught_up for listener in listeners)
+
+        hearing = zs.engine.hearing
+        if listeners:
+            stack.enter_context(hearing.reporting(settings.tenant, caught_up))
+        else:
+            hearing.expect_none(settings.tenant)
+        # The report is written a moment later, and until then a tick would fire nothing.
+        yield lambda: not listeners or (caught_up() and not hearing.holds(settings.tenant, patient=True))

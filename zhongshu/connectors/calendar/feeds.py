@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from zhongshu.connectors.files.entries import Options
-from zhongshu.runtime.pump import cause_of
+from zhongshu.runtime.shifts import cause_of
 from zhongshu.runtime.zhongshu import Zhongshu
 from zhongshu.state.errors import InputError
 from zhongshu.state.facts import Fact, Principal

@@ -14,7 +14,7 @@ from langgraph.runtime import Runtime
 from zhongshu.interfaces.agents import as_agent
 from zhongshu.interfaces.langchain.users import User, name_of
 from zhongshu.policy import briefing
-from zhongshu.runtime.pump import cause_of
+from zhongshu.runtime.shifts import cause_of
 from zhongshu.runtime.twins import twin
 from zhongshu.runtime.zhongshu import Zhongshu
 from zhongshu.state.base import digest

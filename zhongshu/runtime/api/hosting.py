@@ -12,7 +12,7 @@ from zhongshu.runtime import clockwork
 from zhongshu.runtime.api.facts import FactLike, FactsArea
 from zhongshu.runtime.api.tenancy import TenancyArea
 from zhongshu.runtime.api.tokens import check_own_name
-from zhongshu.runtime.pump import cause_of
+from zhongshu.runtime.shifts import cause_of
 from zhongshu.state.actions import Risk
 from zhongshu.state.errors import InputError, NotFoundError
 from zhongshu.state.facts import Fact, Principal, parse_fact
