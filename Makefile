@@ -5,6 +5,7 @@ BIN := .venv/bin
 
 demo: .venv/.product
 	@$(BIN)/zhongshu demo
+	@echo 'To have that command: make install && . .venv/bin/activate'
 
 test: install
 	$(BIN)/pytest -q -n auto

@@ -14,7 +14,9 @@ def blocks(page):
     return re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.M | re.S)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/langchain.md", "docs/python.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "README.zh.md", "docs/deadlines.md", "docs/langchain.md", "docs/python.md"]
+)
 def test_the_examples_run(page):
     names = {"model": ScriptedModel(script=lambda _: "On Tuesdays.")}
     for number, block in enumerate(blocks(page), 1):

@@ -123,4 +123,6 @@ def _tell(shell: Shell, zs: "Zhongshu") -> None:
     section(
         "Waiting for Dana", "kind,*summary", [(views.state(card.kind), card.summary) for card in zs.inbox()]
     )
-    shell.console.print("\nNow try your own: zhongshu ingest chat.jsonl --owner YOUR_NAME", style="dim")
+    shell.console.print(
+        "\nNext: `zhongshu demo --serve`, or `zhongshu ingest FILE --owner YOUR_NAME`.", style="dim"
+    )
