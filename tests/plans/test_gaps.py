@@ -183,3 +183,12 @@ def test_answers_are_the_owners_alone_and_tenants_share_none(team, trip):
     other = team.zs.for_tenant("other")
     other.plan(trip(PASSPORT))
     assert [gap.candidate for gap in other.gaps()] == [None]
+
+
+def test_a_review_of_a_decision_is_no_answer_to_its_subject(team, trip):
+    decided = team.zs.propose_decision("Our seat preference is aisle")
+    team.zs.approve(decided.approval)
+    team.zs.approve(team.zs.supersede_decision(decided.id, "We do not travel this year").approval)
+    team.zs.plan(trip(SEAT))
+    assert team.zs.review()
+    assert [(gap.gap_type, gap.candidate) for gap in team.zs.gaps()] == [("missing", None)]

@@ -34,6 +34,7 @@ _LATEST = (
         where(evidence),
         evidence.c.person.in_(sa.bindparam("_people", expanding=True)),
         evidence.c.withdrawn == sa.false(),
+        evidence.c.kind != "review",
     )
     .order_by(evidence.c.created_at.desc())
     .limit(sa.bindparam("_limit"))

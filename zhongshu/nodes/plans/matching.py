@@ -12,7 +12,7 @@ from zhongshu.policy.footing import footing_of, words_of
 from zhongshu.state.cases import Case
 from zhongshu.state.gaps import ONE_OFF, Source, Topic
 from zhongshu.state.memory import Entry
-from zhongshu.state.people import Hypothesis, Observation, Trait
+from zhongshu.state.people import Evidence, Hypothesis, Observation, Trait
 from zhongshu.state.records import Link, Record
 
 SEARCHED = 20
@@ -27,6 +27,8 @@ def may_answer(case: Case, record: Record) -> bool:
         case.tenant, case.tenant.owners[:1], record.audience
     ):
         return False
+    if isinstance(record, Evidence) and record.kind == "review":
+        return False  # it quotes a subject only to say how the work on it went
     return not isinstance(record, Observation) or case.tenant.is_owner(record.person)
 
 
