@@ -188,3 +188,10 @@ def test_an_agents_word_does_not_stand_in_for_one_of_two_merges(team):
 def test_an_agent_closes_what_it_owes(team):
     promise(team, "I'll fix PAY-12 by Friday", sender="bot")
     assert types(claim(team, "PAY-12", status="done")) == ["close_concern"]
+
+
+def test_whoever_is_past_an_sla_is_nudged_and_not_asked_about_a_worry(team):
+    waiting = {"status": "waiting", "refs": ["EXP-204"], "who": "Li", "due": "2026-03-17T12:00"}
+    team.say("Sam", "Expense EXP-204", kind="approval", data=waiting)
+    (nudge,) = (action for action in team.tick("03-17 12:00") if action.type == "nudge")
+    assert "which was due Tue 17 Mar 12:00" in nudge.text

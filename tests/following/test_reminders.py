@@ -184,3 +184,8 @@ def test_the_owner_is_you_only_to_the_owner(team, sender, words):
 def test_remind_me_is_for_the_speaker_whoever_else_it_names(team, text):
     remind(team, text, who="Ana")
     assert [action.to for action in team.tick("03-16 16:00")] == ["林岚"]
+
+
+def test_a_recurring_reminder_names_the_task_and_not_the_order(team):
+    remind(team, "中枢 每周五下午四点提醒我写周报")
+    assert [action.text for action in team.tick("03-20 16:00")] == ["提醒：写周报"]

@@ -169,3 +169,21 @@ def test_bad_input_is_refused(zs, options):
 def test_a_declared_decision_is_proposed_however_it_was_read(team, text, proposed):
     team.zs.apply_agenda_decision(team.fact("Sam", text), [])
     assert [(card.kind, card.text) for card in team.zs.inbox()] == [("decision", text)] * proposed
+
+
+@pytest.mark.parametrize("text", ["Decision: we never deploy without a review", "决定：所有接口统一走网关"])
+def test_a_declared_decision_goes_to_the_ledger_even_when_read_as_a_note(team, text):
+    team.read_as("note", "Dana", text, direct=True)
+    assert [card.kind for card in team.zs.inbox()] == ["decision"]
+
+
+def test_with_no_model_a_question_is_answered_from_the_decisions_that_its_hearers_may_see(team):
+    team.zs.approve(team.zs.propose_decision("We never deploy without a review").approval)
+    team.read_as("decide", "Dana", "Decision: only Omar may deploy at night", audience=["Dana"])
+    team.zs.approve(team.zs.inbox()[0].id)
+    team.read_as("lookup", "Sam", "@zhongshu what did we decide about deploys?")
+    assert team.sent_of("reply")[-1].text.splitlines()[1:] == ["· We never deploy without a review"]
+
+
+def test_exporting_an_empty_ledger_says_so(cli):
+    assert "nothing to export" in cli("decision", "export", "records").stderr

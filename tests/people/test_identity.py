@@ -115,3 +115,9 @@ def test_the_command_line_imports_and_shows_guesses_as_guesses(cli, tmp_path):
     cli("people", "disable", cli.json("people", "show", "Sam")[0]["guesses"][0]["id"])
     assert "disabled" in cli("people", "show", "Sam").stdout
     assert "nobody is known" in cli("people", "show", "Lee", code=1).stderr
+
+
+def test_linking_shows_every_id_that_the_person_now_has(cli):
+    cli.ingest([{"at": "2026-03-16T10:00", "sender": "Sam", "sender_id": "slack:U1", "text": "hello"}])
+    shown = cli("people", "link", "Sam", "feishu:ou_2").stdout
+    assert "slack:U1" in shown and "feishu:ou_2" in shown

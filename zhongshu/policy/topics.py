@@ -20,20 +20,24 @@ _TELL_ME = re.compile(
 _AFTER_A_NAME = r"[,，:：]\s*|\s+(?=please|can you|could you|请|麻烦|你)"
 
 
-def _ordered(item: Item) -> re.Match[str] | None:
-    patterns = (order.replace("{who}", re.escape(item.who)) for order in _ORDERS)
-    found = (re.search(pattern, item.goal, re.I | re.S) for pattern in patterns)
-    return next(filter(None, found), None) if item.act in ("delegate", "remind") else None
+def ordered(text: str, who: str) -> str | None:
+    """Of "remind me at 4pm to call the bank", it is "call the bank"."""
+    patterns = (order.replace("{who}", re.escape(who)) for order in _ORDERS)
+    found = (re.search(pattern, text, re.I | re.S) for pattern in patterns)
+    return next((order[1] for order in found if order), None)
+
+
+def _ordered(item: Item) -> str | None:
+    return ordered(item.goal, item.who) if item.act in ("delegate", "remind") else None
 
 
 def topic(item: Item) -> str:
-    """Of "remind me at 4pm to call the bank", it is "call the bank"."""
     if order := _ordered(item):
-        return (_TELL_ME.sub("", order[1]) if item.act == "delegate" else "") or order[1]
+        return (_TELL_ME.sub("", order) if item.act == "delegate" else "") or order
     return re.sub(rf"^@?{re.escape(item.who)}(?:{_AFTER_A_NAME})", "", item.goal, flags=re.I) or item.goal
 
 
 def is_bare(item: Item) -> bool:
     """Whether the topic is one clause, and so holds no remark about the person who will read it."""
     order = _ordered(item)
-    return order is not None and not _CLAUSE_END.search(order[1].rstrip("。.!！"))
+    return order is not None and not _CLAUSE_END.search(order.rstrip("。.!！"))

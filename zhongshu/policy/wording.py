@@ -115,6 +115,7 @@ _LINES: dict[str, tuple[str, str]] = {
         "可以试试「明天九点提醒我给银行打电话」「记住：我们周二发版」或「还有哪些事没完成？」",
     ),
     "recalled": ("From confirmed memory:", "已确认的记忆里有："),
+    "decided": ("From the decisions that bind:", "现行的决策里有："),
     "listed_open": ("Still open ({count}):", "还没完成的有{count}项："),
     "listed_overdue": ("Overdue ({count}):", "逾期的有{count}项："),
     "none_open": ("Nothing like that is open.", "没有这样的未完成事项。"),
@@ -212,6 +213,7 @@ def nudge(item: Item) -> str:
         return about(item, "watched")
     if item.nudges:
         return about(item, "nudge_again")
-    if item.act == "risk":
+    waited_for = item.asker and item.timed  # an event's `waiting`: someone's turn, and no mere worry
+    if item.act == "risk" and not waited_for:
         return about(item, "risk")
     return about(item, "nudge" if item.due and not item.assumed else "nudge_undated")

@@ -90,6 +90,8 @@ def export(
         raise InputError("--mermaid prints the graph, and takes no folder")
     zs = shell.zs
     texts = {"graph": zs.decision_graph(viewer=viewer)} if mermaid else zs.decision_records(viewer=viewer)
+    if not texts:
+        warn("nothing has been decided, so there is nothing to export")
     for name, text in texts.items():
         if folder:
             folder.mkdir(parents=True, exist_ok=True)

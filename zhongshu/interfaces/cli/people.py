@@ -33,6 +33,11 @@ def _show_people(shell: Shell, found: "list[Person]") -> None:
     shell.show_all(found, lambda _: views.table(headers, rows), "Nobody has spoken yet.")
 
 
+def _show_ids(shell: Shell, person: "Person") -> None:
+    """The list of people has room for only one id each."""
+    shell.show(person, lambda _: _profile(shell.zs.profile(person.name)))
+
+
 def _show_verdict(shell: Shell, verdict: "Verdict") -> None:
     from zhongshu.interfaces.cli import views
 
@@ -147,13 +152,13 @@ def alias(shell: Shell, name: Who, alias: str) -> None:
 @command(people)
 def link(shell: Shell, name: Who, other: str) -> None:
     """Say that OTHER, a platform id or another known person, is the same person."""
-    _show_people(shell, [shell.zs.link_person(name, other)])
+    _show_ids(shell, shell.zs.link_person(name, other))
 
 
 @command(people)
 def unlink(shell: Shell, other: str) -> None:
     """Take a platform id, an alias or a linked name away from whoever has it."""
-    _show_people(shell, [shell.zs.unlink_person(other)])
+    _show_ids(shell, shell.zs.unlink_person(other))
 
 
 @command(people, "import")

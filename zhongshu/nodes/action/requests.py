@@ -7,6 +7,7 @@ from zhongshu.nodes import cards, recall
 from zhongshu.nodes.action import schedules
 from zhongshu.nodes.concern.orders import settle_stuck
 from zhongshu.nodes.env import Job, OrderHandler, RulingHandler
+from zhongshu.nodes.ledger.reading import bearing_on
 from zhongshu.policy import messages, queries, wording
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.text import clip, is_addressed, without_vocative, yes_or_no
@@ -52,9 +53,15 @@ def _plain_answer(job: Job, ruling: Ruling) -> str:
         return queries.answer(
             case, signal, [i for i in items if may_see(case.tenant, case.fact.audience, i.audience)]
         )
-    if found := recall.entries(job.env, job.tx, case.fact.audience, without_vocative(signal.text), 3):
-        return "\n".join([wording.say(case.language, "recalled"), *(f"· {e.conclusion}" for e in found)])
-    return wording.say(case.language, "cannot")
+    question, viewers = without_vocative(signal.text), case.fact.audience
+    known = {
+        "recalled": [entry.conclusion for entry in recall.entries(job.env, job.tx, viewers, question, 3)],
+        "decided": [decision.statement for decision in bearing_on(job.env, job.tx, question, viewers)],
+    }
+    lines = []
+    for heading, texts in known.items():
+        lines += [wording.say(case.language, heading), *(f"· {text}" for text in texts)] if texts else []
+    return "\n".join(lines) or wording.say(case.language, "cannot")
 
 
 def escalate(job: Job, ruling: Ruling) -> Plan:

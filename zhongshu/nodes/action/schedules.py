@@ -4,7 +4,7 @@ from typing import Any
 
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.perception.deadlines import find_recurrence
-from zhongshu.policy import messages, wording
+from zhongshu.policy import messages, topics, wording
 from zhongshu.policy.recurrence import next_time
 from zhongshu.policy.text import folded, without_vocative
 from zhongshu.state.actions import Schedule
@@ -24,7 +24,8 @@ def _started(case: Case, key: object, text: str, to: str, when: str) -> Schedule
 
 def from_chat(job: Job, ruling: Ruling) -> Plan:
     case, signal = job.case, ruling.bound.signal
-    schedule = _started(case, ruling.key, without_vocative(signal.text), ruling.bound.who, signal.text)
+    said, to = without_vocative(signal.text), ruling.bound.who
+    schedule = _started(case, ruling.key, topics.ordered(said, to) or said, to, signal.text)
     alike = job.tx.find(Schedule, to=schedule.to, rule=schedule.rule)
     known = any(held.next_at and folded(held.text) == folded(schedule.text) for held in alike)
     first = wording.when(case.language, schedule.next_at)

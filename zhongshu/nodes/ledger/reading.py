@@ -6,6 +6,7 @@ from zhongshu.nodes import indexing
 from zhongshu.nodes.env import Env, Job
 from zhongshu.policy import statements
 from zhongshu.policy.audience import may_see
+from zhongshu.policy.memory.cues import is_decision
 from zhongshu.state.base import Audience
 from zhongshu.state.ledger import STANDING, Decision
 from zhongshu.state.records import Link
@@ -29,12 +30,12 @@ def likened(job: Job, text: str, audience: Audience) -> Likened:
 
 
 def claims(job: Job, text: str) -> bool:
-    """Whether the words restate or contradict a decision that is proposed or binding."""
-    return bool(likened(job, text, job.case.fact.audience))
+    """Whether the words declare a decision, or restate or contradict one that is proposed or binding."""
+    return is_decision(text) or bool(likened(job, text, job.case.fact.audience))
 
 
 def bearing_on(env: Env, tx: Tx, text: str, viewers: Audience) -> list[Decision]:
-    """The binding decisions that a chat model should know before it acts on a request."""
+    """The binding decisions that bear on a request."""
     if ledger.is_empty(tx):
         return []
     from zhongshu.policy.relevance import RELEVANT

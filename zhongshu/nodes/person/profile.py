@@ -57,7 +57,8 @@ def switch(job: Job, order: Order) -> Plan:
         raise RefusedError(f"{guess.id} is confirmed, and no guess: correct it to take it back")
     if guess.state in (state, "undone"):
         raise RefusedError(f"{guess.id} is already {'enabled' if guess.state == 'guess' else guess.state}")
-    plan = Plan.of("person_update", job.case.revise(guess, state=state), f"{guess.id} is now: {state}")
+    reason = f"the guess is {'enabled' if state == 'guess' else state}"
+    plan = Plan.of("person_update", job.case.revise(guess, state=state), reason)
     if state == "guess":
         return plan
     return plan + guesses.call_off(job, guess.id, "the guess was disabled") + _retire(job, guess)
