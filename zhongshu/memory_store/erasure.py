@@ -1,18 +1,22 @@
 """The reads and deletions behind `forget`. They go by the schema, so a new record table is covered."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
 
 from zhongshu.memory_store.columns import RECORD_TABLES, metadata
+from zhongshu.memory_store.facts import fact_from
+from zhongshu.memory_store.links import batches
 from zhongshu.memory_store.records import Tx, where
+from zhongshu.memory_store.sieve import Sieve, rows_at
 from zhongshu.memory_store.tables import core, people, search
 from zhongshu.memory_store.tables.core import changes, facts, links, outbox, pending, verdicts
 from zhongshu.memory_store.tables.erasure import purges, tombstones
-from zhongshu.policy.erasure import ID, strings, textless, without_ids
-from zhongshu.state.facts import INTERNAL_KINDS
+from zhongshu.policy.erasure import textless, without_ids
+from zhongshu.policy.sought import Sought
+from zhongshu.state.facts import INTERNAL_KINDS, StoredFact
 from zhongshu.state.records import Record
 
 OF_FACT = {verdicts: ("fact",), core.signals: ("fact",), pending: ("fact",), links: ("source", "target")}
@@ -28,6 +32,8 @@ REBUILT = {core.workspaces, purges, search.heads, search.documents}
 """Tables that hold nothing of their own."""
 # Their ids come round again when a tenant starts afresh, and no source can bring one back.
 _UNMARKED = ("timer", "action_result")
+Mentions = dict[sa.Table, Collection[Any]]
+"""By table, the keys of some rows."""
 
 
 def _exists(table: sa.Table, column: str, *more: sa.ColumnElement[bool]) -> sa.Exists:
@@ -58,52 +64,63 @@ def oldest_talk(tx: Tx, after: datetime) -> datetime | None:
 
 
 def said_by(tx: Tx, names: Collection[str], accounts: Collection[str]) -> list[str]:
+    theirs = facts.c.sender.in_(_spellings(tx, facts.c.sender, names)) | facts.c.sender_id.in_(list(accounts))
+    return list(tx.run(sa.select(facts.c.id).where(where(facts), theirs).order_by(facts.c.seq)).scalars())
+
+
+def naming(tx: Tx, cls: type[Record], field: str, names: Collection[str]) -> list[Record]:
+    return tx.find(cls, **{field: _spellings(tx, RECORD_TABLES[cls].c[field], names)})
+
+
+def _spellings(tx: Tx, column: sa.ColumnClause[Any], names: Collection[str]) -> tuple[str, ...]:
     """Names are compared here, case-folded, as the databases fold case differently."""
-    rows = tx.run(sa.select(*facts.c["id", "sender", "sender_id"]).where(where(facts)))
-    return [row.id for row in rows if row.sender.casefold() in names or row.sender_id in accounts]
+    held = tx.run(sa.select(column).where(where(column.table)).distinct()).scalars()
+    return tuple(name for name in held if name and name.casefold() in names)
 
 
-def mentioning(tx: Tx, table: sa.Table, test: Callable[[str], object]) -> list[sa.Row[Any]]:
-    """The rows whose strings, joined, pass the test. Few do, so they are first tried undecoded."""
-    keys = [column for column in table.primary_key if column.name != "tenant"]
-    texts = (sa.cast(c, sa.Text) for c in table.c if isinstance(c.type, sa.Text | sa.JSON))
-    found = []
-    for row in tx.run(sa.select(*keys, *texts).where(where(table))):
-        raw = "\n".join(filter(None, row[len(keys) :]))
-        if "\\" in raw or test(raw):  # JSON's escapes may hide a match
-            found.append({key.name: value for key, value in zip(keys, row, strict=False)})
-    rows = (row for key in found for row in tx.rows(table, **key))
-    return [row for row in rows if test("\n".join(strings(tuple(row))))]
+def facts_among(tx: Tx, ids: Sequence[str]) -> Iterator[tuple[StoredFact, bool]]:
+    """Each with whether it wrote a record, or anything is linked to it."""
+    cited = (_exists(changes, "fact") | _exists(links, "target")).label("cited")
+    for batch in batches(ids):
+        rows = tx.run(sa.select(facts, cited).where(where(facts), facts.c.id.in_(batch))).all()
+        yield from ((fact_from(row), row.cited) for row in sorted(rows, key=lambda row: row.seq))
 
 
-def remove_fact(tx: Tx, fact_id: str) -> None:
-    row = tx.rows(facts, id=fact_id).one()
-    tx.delete(core.sessions, channel=row.channel, seq=row.seq)
-    tx.delete(facts, id=fact_id)
-    _remove_naming(tx, OF_FACT, fact_id)
-    _mark(tx, row)
+def mentions(tx: Tx, sieve: Sieve, ids: Collection[str]) -> Mentions:
+    sought = Sought(ids=frozenset(ids))
+    return {table: sieve.keys(tx, table, sought) for table in _tenant_tables()}
 
 
-def remove_record(tx: Tx, record: Record) -> None:
-    tx.delete(RECORD_TABLES[type(record)], id=record.id)
-    _remove_naming(tx, OF_RECORD, record.id)
+def remove_facts(tx: Tx, ids: Sequence[str]) -> None:
+    for batch in batches(ids):
+        gone = facts.delete().where(where(facts), facts.c.id.in_(batch))
+        rows = tx.run(gone.returning(*facts.c["id", "kind", "seq"])).all()
+        _delete(tx, core.sessions.c.seq, [row.seq for row in rows])
+        _remove_naming(tx, OF_FACT, batch)
+        _mark(tx, rows)
+
+
+def remove_records(tx: Tx, records: Collection[Record]) -> None:
+    for cls in set(map(type, records)):
+        for batch in batches([record.id for record in records if type(record) is cls]):
+            _remove_naming(tx, {RECORD_TABLES[cls]: ("id",)} | OF_RECORD, batch)
 
 
 def remove_tenant(tx: Tx) -> None:
-    for row in tx.run(sa.select(*facts.c["id", "kind"]).where(where(facts))).all():
-        _mark(tx, row)
+    _mark(tx, tx.run(sa.select(*facts.c["id", "kind"]).where(where(facts))).all())
     for table in _tenant_tables():
         tx.delete(table)
     tx.conn.execute(core.tenants.delete().where(core.tenants.c.name == tx.tenant))
 
 
-def rename(tx: Tx, renamed: dict[str, str]) -> None:
-    """Replace ids wherever they are still mentioned."""
-    for table in _tenant_tables():
-        for row in mentioning(tx, table, lambda text: renamed.keys() & ID.findall(text)):
-            key = {column.name: row._mapping[column] for column in table.primary_key}
-            key.pop("tenant", None)
-            tx.update(table, without_ids(row._asdict(), renamed), **key)
+def rename(tx: Tx, found: Mentions, renamed: dict[str, str]) -> None:
+    """Replace ids in those of the rows that are still there."""
+    sought = Sought(ids=frozenset(renamed))
+    for table, keys in found.items():
+        for row in rows_at(tx, table, keys):
+            if sought.may_be_in(repr(tuple(row))):
+                key = {c.name: row._mapping[c] for c in table.primary_key if c.name != "tenant"}
+                tx.update(table, without_ids(row._asdict(), renamed), **key)
 
 
 def ask_for_purge(tx: Tx) -> None:
@@ -120,12 +137,17 @@ def _tenant_tables() -> Iterator[sa.Table]:
     return (t for t in metadata.sorted_tables if "tenant" in t.c and t not in {tombstones, *REBUILT})
 
 
-def _remove_naming(tx: Tx, tables: dict[sa.Table, tuple[str, ...]], any_id: str) -> None:
+def _remove_naming(tx: Tx, tables: dict[sa.Table, tuple[str, ...]], ids: Sequence[str]) -> None:
     for table, columns in tables.items():
         for column in columns:
-            tx.delete(table, **{column: any_id})
+            _delete(tx, table.c[column], ids)
 
 
-def _mark(tx: Tx, fact: sa.Row[Any]) -> None:
-    if fact.kind not in _UNMARKED and not tx.rows(tombstones, fact=textless(fact.id)).first():
-        tx.insert(tombstones, fact=textless(fact.id))
+def _delete(tx: Tx, column: sa.ColumnClause[Any], values: Sequence[Any]) -> None:
+    tx.run(sa.delete(column.table).where(where(column.table), column.in_(values)))
+
+
+def _mark(tx: Tx, gone: Sequence[sa.Row[Any]]) -> None:
+    for batch in batches(sorted({textless(fact.id) for fact in gone if fact.kind not in _UNMARKED})):
+        if unmarked := set(batch) - {row.fact for row in tx.rows(tombstones, fact=batch)}:
+            tx.conn.execute(tombstones.insert(), [{"tenant": tx.tenant, "fact": one} for one in unmarked])

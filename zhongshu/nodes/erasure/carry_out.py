@@ -35,24 +35,29 @@ def survivors(copies: Copies) -> list[tuple[Record, Fate]]:
     return found
 
 
+def rehearse(env: Env, copies: Copies) -> None:
+    """The slow steps that need no lock. The sieve and the encoder remember them for `erase` and `flag`."""
+    copies.mentions()
+    for record, _ in survivors(copies):
+        if record.searchable:
+            indexing.embed(env, record.searchable)
+
+
 def erase(copies: Copies) -> None:
     """Delete and blank. `flag` then tells the owner, and gives what changed its new version."""
-    scope, tx = copies.scope, copies.scope.tx
+    scope, tx, mentions = copies.scope, copies.scope.tx, copies.mentions()
     for record in copies.records.values():
         _clean_history(tx, copies, record)
     for record, _ in survivors(copies):
         tx.update(RECORD_TABLES[type(record)], dict(record), id=record.id)
-    for fact_id, data in copies.orders.items():
+    for fact_id, data in copies.orders():
         tx.update(core.facts, {"data": data}, id=fact_id)
-    for fact_id, body in copies.verdicts.items():
+    for fact_id, body in copies.verdicts():
         tx.update(core.verdicts, {"body": body}, fact=fact_id)
-    for record in scope.records.values():
-        erasure.remove_record(tx, record)
-    for fact_id in scope.facts:
-        erasure.remove_fact(tx, fact_id)
+    erasure.remove_records(tx, scope.records.values())
+    erasure.remove_facts(tx, list(scope.facts))
     indexing.erase(tx, [*scope.facts, *scope.records])
-    if renamed := _new_names(copies):
-        erasure.rename(tx, renamed)
+    erasure.rename(tx, mentions, {old: _new_name(old) for old in scope.hashed_ids})
     erasure.ask_for_purge(tx)
 
 
@@ -98,9 +103,5 @@ def _clean_history(tx: Tx, copies: Copies, record: Record) -> None:
                 tx.update(core.changes, values, record=record.id, version=change.version)
 
 
-def _new_names(copies: Copies) -> dict[str, str]:
-    """An id that hashes a text would let a guess at the text be confirmed."""
-    scope = copies.scope
-    hashed = {*scope.records, *(r.source for r in scope.records.values() if r.source.startswith("digest:"))}
-    cut = {fact_id: textless(fact_id) for fact_id in scope.facts if textless(fact_id) != fact_id}
-    return cut | {old: f"{old.rstrip(_HASH)}erased.{secrets.token_hex(4)}" for old in hashed}
+def _new_name(old: str) -> str:
+    return textless(old) if textless(old) != old else f"{old.rstrip(_HASH)}erased.{secrets.token_hex(4)}"

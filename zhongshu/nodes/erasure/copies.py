@@ -1,18 +1,20 @@
 """What an erasure takes by wording: replies, listings, digests and reasons quote with no link."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from zhongshu.memory_store import erasure, facts, journal, verdicts
 from zhongshu.memory_store.columns import RECORD_TABLES
 from zhongshu.memory_store.records import record_from
+from zhongshu.memory_store.sieve import Sieve
 from zhongshu.memory_store.tables import core
 from zhongshu.nodes.erasure.scope import Scope
-from zhongshu.policy.erasure import ID, bare_label, is_utterance, outlives_its_words, reworded, strings, words
+from zhongshu.policy.erasure import bare_label, is_utterance, outlives_its_words, reworded, strings, words
 from zhongshu.policy.quotes import Quotes, codes_in, may_paraphrase, phrases_of
+from zhongshu.policy.sought import Sought
 from zhongshu.policy.text import terms, without_vocative
 from zhongshu.state.actions import Action
-from zhongshu.state.facts import StoredFact
+from zhongshu.state.facts import INTERNAL_KINDS, StoredFact
 from zhongshu.state.people import Observation
 from zhongshu.state.reading import ASSISTANT_NAMES
 from zhongshu.state.records import Record
@@ -21,16 +23,17 @@ from zhongshu.state.records import Record
 class Copies:
     """It only reads, and widens the scope by what has to go whole."""
 
-    def __init__(self, scope: Scope, *, by_wording: bool = True) -> None:
-        self.scope, self._tx = scope, scope.tx
+    def __init__(self, scope: Scope, sieve: Sieve | None = None, *, by_wording: bool = True) -> None:
+        self.scope, self._tx, self._sieve = scope, scope.tx, sieve or Sieve()
         self.kept: dict[str, StoredFact | Record] = {}
         """What holds the same words for a reason of its own, and is left alone."""
         self.records: dict[str, Record] = {}
         """Records that stay, and may have something to lose."""
         self.resent: list[Action] = []
         """Queued messages that go only for a quotation, and are to be sent without it."""
-        self.orders: dict[str, dict[str, Any]] = {}
-        self.verdicts: dict[str, dict[str, Any]] = {}
+        self._orders: list[StoredFact] = []
+        self._verdicts: dict[str, dict[str, Any]] = {}
+        self._names = frozenset(name.casefold() for name in scope.names)
         self._near: set[str] = set()
         self._linked = self._in_replies = self._anywhere = self._in_own_words = Quotes(())
         if by_wording:
@@ -42,6 +45,24 @@ class Copies:
         if self.scope.spares(record):
             return record
         return self.scope.blanked(record, self._quotes_in(record).scrub)
+
+    def orders(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        """The new data of each order that stays and changes."""
+        for fact in (fact for fact in self._orders if fact.id not in self.scope.facts):
+            scrub = str if fact.id in self.kept else self._in_replies.scrub
+            if (data := reworded(fact.data, scrub, self._names)) != fact.data:
+                yield fact.id, data
+
+    def verdicts(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        """The new body of each verdict that stays and changes."""
+        for fact_id in self._verdicts.keys() - self.scope.facts.keys():
+            held = self._verdicts[fact_id]
+            if (body := reworded(held, self._in_own_words.scrub, self._names)) != held:
+                yield fact_id, body
+
+    def mentions(self) -> erasure.Mentions:
+        """The rows that may name what goes."""
+        return erasure.mentions(self._tx, self._sieve, self.scope.hashed_ids)
 
     def _quotes_in(self, record: Record) -> Quotes:
         """Plain talk may be a stock phrase of ours too, so it is not sought in an unrelated card or nudge."""
@@ -58,22 +79,22 @@ class Copies:
         return {link.source for any_id in ids for link in self._tx.rows(core.links, target=any_id)}
 
     def _search(self) -> None:
-        scope, tx = self.scope, self._tx
+        scope, tx, sieve = self.scope, self._tx, self._sieve
         said, noted, ours = self._erased_texts()
         codes = codes_in(said | noted)
         talk, stored = phrases_of(said), phrases_of(noted) | codes
-        self._linked = Quotes(talk | stored | phrases_of(ours) | scope.names)
-        names = {name.casefold() for name in scope.names}
-
-        def suspect(text: str) -> bool:
-            return bool(self._linked.found(text)) or any(name in text.casefold() for name in names)
-
+        phrases = frozenset(talk | stored | phrases_of(ours) | scope.names)
+        self._linked = Quotes(phrases)
+        # The ids are wanted later; seeking them now saves reading the tables again.
+        sought = Sought(phrases, self._names, frozenset(scope.hashed_ids))
         for cls, table in RECORD_TABLES.items():
-            self.records |= {row.id: record_from(cls, row) for row in erasure.mentioning(tx, table, suspect)}
-        for row in erasure.mentioning(tx, core.changes, suspect):
-            if record := tx.any_record(row.record):
+            self.records |= {row.id: record_from(cls, row) for row in sieve.rows(tx, table, sought)}
+        for row in sieve.rows(tx, core.changes, sought):
+            if row.record not in self.records and (record := tx.any_record(row.record)):
                 self.records[record.id] = record
-        found = [facts.fact_from(row) for row in erasure.mentioning(tx, core.facts, suspect)]
+        found = [
+            facts.fact_from(row) for row in sieve.rows(tx, core.facts, sought) if row.id not in scope.facts
+        ]
         self._sort_facts(found)
         # The card of a record that cites it, and the message that announces that card.
         cards = self._resting_on(scope.citing)
@@ -87,11 +108,8 @@ class Copies:
             emptied = record.label != self.cleaned(record).label == bare_label(record)
             if emptied and not outlives_its_words(record):
                 scope.take_record(record)
-        for fact in (fact for fact in found if fact.order):
-            scrub = str if fact.id in self.kept else self._in_replies.scrub
-            self.orders[fact.id] = reworded(fact.data, scrub, names)
-        for row in erasure.mentioning(tx, core.verdicts, suspect):
-            self.verdicts[row.fact] = reworded(row.body, self._in_own_words.scrub, names)
+        self._orders = [fact for fact in (*scope.facts.values(), *found) if fact.order]
+        self._verdicts = {row.fact: row.body for row in sieve.rows(tx, core.verdicts, sought)}
         self._take_orders_about_erased()
 
     def _erased_texts(self) -> tuple[set[str], set[str], set[str]]:
@@ -162,8 +180,8 @@ class Copies:
     def _take_orders_about_erased(self) -> None:
         """Timers, results and refused edits of what goes. One that made something else stays, scrubbed."""
         scope = self.scope
-        for row in erasure.mentioning(self._tx, core.facts, lambda t: scope.records.keys() & ID.findall(t)):
-            fact = facts.fact_from(row)
+        rows = self._sieve.rows(self._tx, core.facts, Sought(ids=frozenset(scope.records)))
+        for fact in (facts.fact_from(row) for row in rows if row.kind in INTERNAL_KINDS):
             if fact.order and fact.order.subject in scope.records and fact.order.verb != "forget":
                 made = (c.record for c in journal.find(self._tx, fact=fact.id) if c.version == 1)
                 if all(record_id in scope.records for record_id in made):

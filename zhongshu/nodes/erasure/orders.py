@@ -1,9 +1,14 @@
 """The owner's `forget`, and a sender's recall of a message."""
 
+from collections.abc import Callable
+from weakref import WeakValueDictionary
+
 from zhongshu.memory_store import erasure, facts
+from zhongshu.memory_store.database import Store
 from zhongshu.memory_store.records import Tx, class_of
+from zhongshu.memory_store.sieve import Sieve
 from zhongshu.nodes import indexing
-from zhongshu.nodes.env import Job, OrderHandler
+from zhongshu.nodes.env import Env, Job, OrderHandler
 from zhongshu.nodes.erasure import carry_out
 from zhongshu.nodes.erasure.copies import Copies
 from zhongshu.nodes.erasure.scope import Scope
@@ -15,6 +20,13 @@ from zhongshu.state.facts import Order
 from zhongshu.state.people import Person
 from zhongshu.state.records import Link
 from zhongshu.state.tenants import Tenant
+
+_SIEVES: WeakValueDictionary[tuple[Store, str, str], Sieve] = WeakValueDictionary()
+
+
+def sieve_for(env: Env, tenant: str, order: Order) -> Sieve:
+    """While a caller holds it, the order's handler builds on what that caller has read."""
+    return _SIEVES.setdefault((env.store, tenant, order.model_dump_json()), Sieve())
 
 
 def scope_of(tx: Tx, tenant: Tenant, order: Order) -> Scope:
@@ -45,12 +57,13 @@ def _person_called(tx: Tx, name: str) -> Person | None:
 
 
 def forget(job: Job, order: Order) -> Plan:
-    scope_of(job.tx, job.case.tenant, order)  # a refusal belongs in the verdict, before anything is written
+    def scope_in(tx: Tx) -> Scope:
+        return scope_of(tx, job.case.tenant, order)
 
-    def effect(tx: Tx) -> None:
-        _erase(job, scope_of(tx, job.case.tenant, order))
-
-    return Plan(effects=[effect], reasons=["the owner had it erased"])
+    # A refusal belongs in the verdict, before anything is written.
+    return Plan(
+        effects=[_erasing(job, order, scope_in(job.tx), scope_in)], reasons=["the owner had it erased"]
+    )
 
 
 def forget_tenant(job: Job, order: Order) -> Plan:
@@ -71,18 +84,26 @@ def retract(job: Job, order: Order) -> Plan:
         scope.take_fact(order.subject)
         return scope
 
-    plan = Plan(effects=[lambda tx: _erase(job, scope_in(tx))], reasons=["its sender recalled it"])
-    for record in filter(is_confirmed, scope_in(job.tx).citing.values()):
+    scope, plan = scope_in(job.tx), Plan(reasons=["its sender recalled it"])
+    for record in filter(is_confirmed, scope.citing.values()):
         summary = say(record.language, "recalled", sender=recalled.sender, id=record.id)
         card = messages.card(case, record.id, "review", "review.answer", summary, record)
         plan += Plan([card], [Link.between(card, "caused_by", record)])
-    return plan
+    return plan + Plan(effects=[_erasing(job, order, scope, scope_in)])
 
 
-def _erase(job: Job, scope: Scope) -> None:
-    copies = Copies(scope)
-    carry_out.erase(copies)
-    carry_out.flag(job.env, job.case, copies)
+def _erasing(job: Job, order: Order, now: Scope, scope_in: Callable[[Tx], Scope]) -> Callable[[Tx], None]:
+    """The long search comes before the write lock. Under it, all is worked out again, with what is new."""
+    sieve = sieve_for(job.env, job.tx.tenant, order)
+    if sieve.is_unused:
+        carry_out.rehearse(job.env, Copies(now, sieve))
+
+    def effect(tx: Tx) -> None:
+        copies = Copies(scope_in(tx), sieve)
+        carry_out.erase(copies)
+        carry_out.flag(job.env, job.case, copies)
+
+    return effect
 
 
 ORDERS: dict[str, OrderHandler] = {"forget": forget, "forget.tenant": forget_tenant, "fact.retract": retract}

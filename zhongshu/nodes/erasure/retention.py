@@ -40,8 +40,7 @@ def sweep(job: Job, order: Order) -> Plan:
 
     def effect(tx: Tx) -> None:
         scope = Scope(tx)
-        for fact_id in erasure.uncited(tx, until, BATCH):
-            scope.take_fact(fact_id)
+        scope.take_facts(erasure.uncited(tx, until, BATCH))
         carry_out.erase(Copies(scope, by_wording=False))
 
     reason = f"retention erased {count} uncited Facts older than {days} days"

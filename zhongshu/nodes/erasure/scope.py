@@ -1,13 +1,21 @@
 """What an erasure takes by provenance: the journal says which Fact wrote which words."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from zhongshu.memory_store import erasure, facts, journal
 from zhongshu.memory_store.columns import RECORD_TABLES
 from zhongshu.memory_store.records import Tx
 from zhongshu.memory_store.tables.core import links
-from zhongshu.policy.erasure import MARK, bare_label, is_utterance, outlives_its_words, reworded, words
+from zhongshu.policy.erasure import (
+    MARK,
+    bare_label,
+    is_utterance,
+    outlives_its_words,
+    reworded,
+    textless,
+    words,
+)
 from zhongshu.state.actions import Action, Approval
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.gaps import Need, Topic
@@ -31,6 +39,20 @@ class Scope:
         """Records that rest directly on something that goes."""
         self.names: set[str] = set()
         """Of a person who is forgotten."""
+
+    @property
+    def hashed_ids(self) -> set[str]:
+        """The ids that go and may hash a text, which would let a guess at the text be confirmed."""
+        digests = (record.source for record in self.records.values() if record.source.startswith("digest:"))
+        return {*self.records, *digests, *(fact_id for fact_id in self.facts if textless(fact_id) != fact_id)}
+
+    def take_facts(self, ids: Sequence[str]) -> None:
+        """Most of what people say is cited by nothing, and so needs no look-ups."""
+        for fact, is_cited in erasure.facts_among(self.tx, ids):
+            if is_cited:
+                self.take_fact(fact.id)
+            else:
+                self.facts[fact.id] = fact
 
     def take_fact(self, fact_id: str) -> None:
         if fact_id in self.facts or not (fact := facts.get(self.tx, fact_id)):
@@ -92,13 +114,11 @@ class Scope:
         folded = {name.casefold() for name in self.names}
         for cls in RECORD_TABLES:
             for field in cls.model_fields.keys() & {"person", "name", "to"}:
-                for record in self.tx.find(cls):
-                    if str(getattr(record, field)).casefold() in folded:
-                        self.take_record(record)
+                for record in erasure.naming(self.tx, cls, field, folded):
+                    self.take_record(record)
         accounts = {str(held) for r in self.records.values() if (held := getattr(r, "sender_id", None))}
         self.names |= accounts
-        for fact_id in erasure.said_by(self.tx, folded, accounts):
-            self.take_fact(fact_id)
+        self.take_facts(erasure.said_by(self.tx, folded, accounts))
 
     def blanked(self, record: Record, otherwise: Callable[[str], str] = str) -> Record:
         lost, names = self.lost.get(record.id, set()), {name.casefold() for name in self.names}

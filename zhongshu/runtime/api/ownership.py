@@ -63,8 +63,12 @@ class OwnershipArea(Area):
         from zhongshu.nodes.erasure import carry_out, orders
         from zhongshu.nodes.erasure.copies import Copies
 
+        # Searching here holds up nobody, not even the tenant's next Fact.
+        sieve = orders.sieve_for(self.env, self.env.tenant, order)
         with files.snapshot(self.env.store, self.env.tenant) as tx:
-            copies = Copies(orders.scope_of(tx, self.env.tenant_in(tx), order))
+            copies = Copies(orders.scope_of(tx, self.env.tenant_in(tx), order), sieve)
+            if not preview:
+                carry_out.rehearse(self.env, copies)
         gone: list[_Thing] = [*copies.scope.records.values(), *copies.scope.facts.values()]
         found: list[tuple[_Thing, Fate]] = [(thing, "erased") for thing in gone]
         found += carry_out.survivors(copies)
