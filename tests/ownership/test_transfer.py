@@ -54,7 +54,7 @@ def test_every_table_is_covered_by_export_and_by_erasure():
     follows_an_id = {table.name for table in (*erasure.OF_FACT, *erasure.OF_RECORD)}
     by_hand, counters = (
         {"facts", "sessions", "tenants", "tombstones", "tokens"},
-        {"usage", "ledger_turns", "rooms"},
+        {"usage", "ledger_turns", "rooms", "listeners"},
     )
     assert plain == follows_an_id | by_hand | counters | {table.name for table in erasure.REBUILT}
     left_out = metadata.tables.keys() - transfer.TABLES.keys()
