@@ -43,6 +43,7 @@ def beside_peers(start: Start, stored: dict[int, list[str]], queries: list[str])
         empty=empty,
         few=with_few,
         search=race("search", queries, *many),
+        counted=race("search_and_count", queries, many[0])[0],
         many=race("add", said(3, 70), *many),
         idle=race("add", talk_only, *many),
         remember=race("remember", said(5, 40, "chat"), many[0])[0],

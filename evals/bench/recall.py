@@ -1,7 +1,8 @@
 """Times recall, search and indexing: `python -m evals.bench.recall [SIZE ...]`.
 
 Embedding is left out. Texts are made of a few hundred phrases, and a text's vector is the sum of its phrases'
-real vectors, worked out beforehand. All else is the product's own path, the counting of uses included.
+real vectors, worked out beforehand. All else is the product's own path. The counts of uses are written
+a moment later, so the median leaves that out.
 """
 
 import random

@@ -25,6 +25,7 @@ class Compared(NamedTuple):
     many: list[Costs]
     idle: list[Costs]
     search: list[Costs]
+    counted: Costs
     remember: Costs
     with_model: Costs
 
@@ -82,6 +83,7 @@ def comparison(found: Compared) -> str:
                 "as above",
             ),
             ("search in 10,000, ms", *(f"{median:.2f}" for median in found.searches)),
+            ("with the later write of its uses, ms", f"{statistics.median(found.counted.each):.2f}", "", ""),
             ("model calls a message, with a model set", *(f"{n:.2f}" for n in found.sent("calls"))),
             ("prompt characters a message, likewise", *(f"{n:,.0f}" for n in found.sent("characters"))),
         ],

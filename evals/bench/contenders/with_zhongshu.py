@@ -26,6 +26,11 @@ def search(query: str) -> None:
     assert len(zs.recall(query, limit=10)) == 10
 
 
+def search_and_count(query: str) -> None:
+    search(query)
+    zs.env.store.deferred.run("")
+
+
 zs.env = replace(zs.env, encoder=Embedded)
 with zs:
     serve(
@@ -34,4 +39,5 @@ with zs:
         add=lambda said: filling.hear(zs, talk.Said(**said)),
         remember=lambda said: zs.remember(said["text"]),
         search=search,
+        search_and_count=search_and_count,
     )
