@@ -8,6 +8,7 @@ from tests.support import Team
 from zhongshu import Principal
 from zhongshu.memory_store import erasure, transfer
 from zhongshu.memory_store.columns import RECORD_TABLES, metadata
+from zhongshu.memory_store.links import BATCH
 from zhongshu.state.errors import InputError, RefusedError
 
 CODE = "门禁密码是 4821-XQ"
@@ -88,6 +89,16 @@ def test_importing_twice_changes_nothing(busy, file):
     assert exported(busy.zs) == file.read_text()
 
 
+def test_more_rows_than_a_batch_arrive_in_order_and_once(busy, file, elsewhere):
+    document = json.loads(file.read_text())
+    last = max(place for place, line in enumerate(document["rows"]) if line["table"] == "facts")
+    line, ids = document["rows"][last], [f"more{number}" for number in range(2 * BATCH + 1, 0, -1)]
+    document["rows"][last + 1 : last + 1] = [line | {"row": line["row"] | {"id": i}} for i in (*ids, ids[-1])]
+    file.write_text(json.dumps(document))
+    assert elsewhere.zs.import_(file).present == 1
+    assert [fact.id for fact in elsewhere.zs.facts() if fact.id.startswith("more")] == ids
+
+
 def test_a_newer_export_carries_an_older_copy_forward(busy, file, elsewhere):
     elsewhere.zs.import_(file)
     busy.read_as("done", "Sam", "sent them", item=busy.item)
@@ -147,6 +158,8 @@ def test_tombstones_move_with_the_export(busy, file, elsewhere):
         ),
         (lambda text: text.replace('"asserted":true', '"asserted":[]'), r"row \d+: asserted"),
         (lambda text: text.replace('"state":"chased"', '"state":"lost"'), r"row \d+: state"),
+        (lambda text: text.replace('"position":0', f'"position":{2**70}'), r"row \d+: position"),
+        (lambda text: text.replace('"body":{"reason"', '"body":{"raisin"'), r"row \d+: reason"),
     ],
 )
 def test_a_damaged_file_is_named_and_changes_nothing(file, elsewhere, damage, cause):

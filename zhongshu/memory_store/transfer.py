@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from itertools import chain
+from typing import Annotated, Any
 
 import sqlalchemy as sa
-from pydantic import AwareDatetime, BaseModel, ConfigDict, create_model
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, create_model
 
-from zhongshu.memory_store import facts, tenants, verdicts
+from zhongshu.memory_store import facts, tenants
+from zhongshu.memory_store.bulk import Bulk
 from zhongshu.memory_store.columns import RECORD_TABLES, Moment, metadata
 from zhongshu.memory_store.erasure import REBUILT
 from zhongshu.memory_store.records import Tx, record_from, where
@@ -21,6 +23,7 @@ from zhongshu.state.errors import InputError
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.records import Record
 from zhongshu.state.tenants import Tenant
+from zhongshu.state.verdicts import Verdict
 
 Row = dict[str, Any]
 _CLASSES = {table: cls for cls, table in RECORD_TABLES.items()}
@@ -51,10 +54,15 @@ def rows_of(tx: Tx) -> Iterator[tuple[str, Row]]:
     for name, table in TABLES.items():
         in_order = [table.c.seq] if "seq" in table.c else table.primary_key
         statement = _SESSIONS if table is core.sessions else sa.select(table).where(where(table))
-        for row in tx.run(statement.order_by(*in_order).execution_options(yield_per=500)):
-            fields = record_from(_CLASSES[table], row).model_dump() if table in _CLASSES else row._asdict()
-            # SQLAlchemy's names are a subclass of str, which is slow to serialise.
-            yield str(name), {str(key): value for key, value in fields.items() if key not in _LOCAL}
+        rows = tx.run(statement.order_by(*in_order).execution_options(yield_per=500))
+        # SQLAlchemy's names are a subclass of str, which is slow to serialise.
+        plain_name, columns = str(name), [str(key) for key in rows.keys()]  # noqa: SIM118 - it is no dict
+        cls = _CLASSES.get(table)
+        for row in chain.from_iterable(rows.partitions()):
+            fields = record_from(cls, row).model_dump() if cls else dict(zip(columns, row, strict=True))
+            for local in _LOCAL:
+                fields.pop(local, None)
+            yield plain_name, fields
 
 
 def tally(table: str) -> str | None:
@@ -62,7 +70,7 @@ def tally(table: str) -> str | None:
 
 
 class Merge:
-    """Adds one tenant's rows to what is there. A wrong row raises a ValueError."""
+    """Adds one tenant's rows to what is there. A wrong row raises a ValueError. End with `finish`."""
 
     def __init__(self, tx: Tx) -> None:
         self.tx = tx
@@ -73,6 +81,7 @@ class Merge:
         """Facts and records that it added although they were erased here. The caller erases them again."""
         self._versions_here: dict[str, int] = {}
         self._was_empty = next(facts.scan(tx), None) is None
+        self._bulk = Bulk(tx)
 
     def add(self, name: str, given: Row) -> None:
         table = core.tenants if name == core.tenants.name else TABLES.get(name)
@@ -83,9 +92,12 @@ class Merge:
         elif table in _CLASSES:
             self._add_record(_CLASSES[table].model_validate(given | {"tenant": self.tx.tenant}))
         elif table is core.facts:
-            self._add_fact(dict(_model_of(table).model_validate(given)))
+            self._add_fact(vars(_model_of(table).model_validate(given)))
         else:
-            self._add_row(table, dict(_model_of(table).model_validate(given)))
+            self._add_row(table, vars(_model_of(table).model_validate(given)))
+
+    def finish(self) -> None:
+        self._bulk.flush()
 
     def _add_tenant(self, tenant: Tenant) -> None:
         zone_named(tenant.zone)
@@ -108,44 +120,49 @@ class Merge:
         self.written.add(record.id)
         self.counts["records"] += 1
         # Nothing but an erasure deletes a record, so that is what became of one whose Fact is known here.
-        if not held and (
-            tx.rows(core.verdicts, fact=record.source).first()
-            or (not facts.get(tx, record.source) and facts.has_tombstone(tx, record.source))
-        ):
+        source_erased = not self._bulk.has(core.facts, record.source) and self._has_tombstone(record.source)
+        if not held and (self._bulk.has(core.verdicts, record.source) or source_erased):
             self.forgotten.append(record.id)
+
+    def _has_tombstone(self, fact_id: str) -> bool:
+        return self._bulk.has(tombstones, textless(fact_id))
+
+    def _fact(self, fact_id: str) -> sa.Row[Any] | None:
+        if not self._bulk.has(core.facts, fact_id):
+            return None
+        self._bulk.flush()
+        return self.tx.rows(core.facts, id=fact_id).one()
 
     def _add_fact(self, row: Row) -> None:
         fact = StoredFact.model_validate(row | {"tenant": self.tx.tenant})
         zone_named(row["zone"])
         is_ours = fact.order is not None  # an erasure may have rewritten the ids in its text
-        if held := facts.get(self.tx, fact.id):
+        if held := self._fact(fact.id):
             if not is_ours and (held.sender, held.text) != (fact.sender, fact.text):
                 raise InputError(f"the id {fact.id!r} already belongs to a different Fact here")
             self.counts["present"] += 1
             return
-        self.tx.insert(core.facts, **row)
+        self._bulk.add(core.facts, row)
         self.written.add(fact.id)
         self.counts["facts"] += 1
-        if facts.has_tombstone(self.tx, fact.id):
+        if self._has_tombstone(fact.id):
             self.forgotten.append(fact.id)
 
     def _add_row(self, table: sa.Table, row: Row) -> None:
-        tx = self.tx
         if table is core.verdicts:
-            tx.delete(core.pending, fact=row["fact"])
+            _stored_verdict().model_validate(row["body"] | {"tenant": self.tx.tenant, "fact": row["fact"]})
+            if self._bulk.has(core.pending, row["fact"]):
+                self._bulk.flush()
+                self.tx.delete(core.pending, fact=row["fact"])
         if table is core.changes and self._is_known_change(row):
             return
         if table in (core.sessions, core.pending):
-            if not (fact := tx.rows(core.facts, id=row["fact"]).first()):
+            if not (fact := self._fact(row["fact"])):
                 raise InputError(f"it names the Fact {row['fact']!r}, which the file does not hold")
-            if table is core.pending and tx.rows(core.verdicts, fact=fact.id).first():
+            if table is core.pending and self._bulk.has(core.verdicts, fact.id):
                 return
             row = {key: value for key, value in row.items() if key in table.c} | {"seq": fact.seq}
-        key = ["fact"] if table is core.verdicts else [c.name for c in table.primary_key if c.name in row]
-        if not tx.rows(table, **{name: row[name] for name in key}).first():
-            tx.insert(table, **row)
-            if table is core.verdicts:
-                verdicts.get(tx, row["fact"])  # reading it back checks its body
+        self._bulk.add(table, row)
 
     def _is_known_change(self, row: Row) -> bool:
         """The file may carry a record further only along the history that it has here."""
@@ -158,10 +175,19 @@ class Merge:
 
 
 @cache
+def _stored_verdict() -> type[Verdict]:
+    """Its actions and cards are kept as ids."""
+    ids = (tuple[str, ...], ())
+    return create_model("verdict", __base__=Verdict, actions=ids, cards=ids)
+
+
+@cache
 def _model_of(table: sa.Table) -> type[BaseModel]:
     def field(column: sa.Column[Any]) -> tuple[Any, Any]:
         if isinstance(column.type, sa.JSON):
-            kind: Any = dict[str, Any] | list[Any]
+            kind: Any = dict[str, Any] if table is core.verdicts else dict[str, Any] | list[Any]
+        elif isinstance(column.type, sa.Integer):
+            kind = Annotated[int, Field(ge=-(2**63), lt=2**63)]  # the driver's refusal would name no row
         else:
             kind = AwareDatetime if isinstance(column.type, Moment) else column.type.python_type
         return (kind | None, None) if column.nullable else (kind, ...)

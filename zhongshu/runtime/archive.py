@@ -79,6 +79,7 @@ def read(env: Env, source: str | Path, into: str | None) -> Transfer:
                 cause = explain(error) if isinstance(error, ValidationError) else error
                 raise InputError(f"{source}, row {number}: {cause}. Nothing was imported.") from error
         for merge in merges.values():
+            merge.finish()
             _forget_again(merge)
             merge.tx.delete(workspaces)
     for merge in merges.values():

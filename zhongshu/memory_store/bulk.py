@@ -1,0 +1,53 @@
+"""Adding many rows in one transaction, at a statement for each batch and not several for each row."""
+
+from functools import cache
+from typing import Any
+
+import sqlalchemy as sa
+
+from zhongshu.memory_store.links import BATCH
+from zhongshu.memory_store.records import Tx, where
+from zhongshu.memory_store.tables.core import facts, verdicts
+
+_NAMED_BY = {facts: ["id"], verdicts: ["fact"]}
+"""Their primary key is a number that means nothing in another database."""
+
+
+class Bulk:
+    """Rows wait until `flush`, so call that before any other use of their table."""
+
+    def __init__(self, tx: Tx) -> None:
+        self._tx = tx
+        self._keys: dict[sa.Table, set[tuple[Any, ...]]] = {}
+        self._waiting: dict[sa.Table, list[dict[str, Any]]] = {}
+
+    def has(self, table: sa.Table, *key: Any) -> bool:
+        """Whether the table holds that key, or did when it was first asked about."""
+        return key in self._keys_of(table)
+
+    def add(self, table: sa.Table, row: dict[str, Any]) -> None:
+        """Unless its key is there already."""
+        key = tuple(row[name] for name in _key_names(table))
+        if key in (keys := self._keys_of(table)):
+            return
+        keys.add(key)
+        waiting = self._waiting.setdefault(table, [])
+        waiting.append(row | {"tenant": self._tx.tenant})
+        if len(waiting) == BATCH:
+            self.flush()
+
+    def flush(self) -> None:
+        while self._waiting:
+            table, rows = self._waiting.popitem()
+            self._tx.conn.execute(table.insert(), rows)
+
+    def _keys_of(self, table: sa.Table) -> set[tuple[Any, ...]]:
+        if table not in self._keys:
+            held = sa.select(table.c.tenant, *(table.c[name] for name in _key_names(table)))
+            self._keys[table] = {row[1:] for row in self._tx.run(held.where(where(table)))}
+        return self._keys[table]
+
+
+@cache
+def _key_names(table: sa.Table) -> list[str]:
+    return _NAMED_BY.get(table) or [column.name for column in table.primary_key if column.name != "tenant"]
