@@ -39,12 +39,17 @@ def find(tx: Tx, **equal: Any) -> list[Change]:
     return sorted(found, key=lambda change: change.version)
 
 
-def as_of(tx: Tx, cls: type[R], moment: datetime) -> list[R]:
-    """Each record as it stood then: the value before its first later change, or else its present one."""
-    later = sa.select(changes).where(where(changes, "kind"), changes.c.at > sa.bindparam("_at"))
+def as_of(tx: Tx, cls: type[R], moment: datetime, states: tuple[str, ...] = ()) -> list[R]:
+    """Each record as it stood then: the value before its first later change, or else its present one.
+
+    With `states`, only those that were in one of them.
+    """
+    later = sa.select(*changes.c["record", "before"]).where(where(changes, "kind"), changes.c.at > moment)
     before = {
-        row.record: row.before
-        for row in tx.run(later.order_by(changes.c.version.desc()), kind=cls.KIND, at=moment)
+        row.record: row.before for row in tx.run(later.order_by(changes.c.version.desc()), kind=cls.KIND)
     }
-    stood = (record for record in tx.find(cls) if before.get(record.id, True))
-    return [cls.model_validate(before[record.id]) if record.id in before else record for record in stood]
+    present = tx.find(cls, state=states) if states else tx.find(cls)
+    changed = (cls.model_validate(value) for value in before.values() if value)
+    stood = [record for record in present if record.id not in before]
+    stood += (record for record in changed if not states or getattr(record, "state", None) in states)
+    return sorted(stood, key=lambda record: (record.created_at, record.id))

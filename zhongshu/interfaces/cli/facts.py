@@ -128,6 +128,9 @@ def facts(
     last: Annotated[
         int | None, typer.Option(min=1, help="Only the latest N. Default: 50, or all with --json.")
     ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Include Zhongshu's own timers and results, as --json does.")
+    ] = False,
     viewer: Viewer = None,
 ) -> None:
     """List the stored Facts."""
@@ -137,6 +140,8 @@ def facts(
 
     last = last or (None if shell.as_json else 50)
     found = shell.zs.facts(viewer=viewer, newest_first=last is not None)
+    if not (everything or shell.as_json):
+        found = (fact for fact in found if fact.authority != "system")
     shell.show_all(
         list(islice(found, last))[::-1] if last else found,
         lambda shown: views.table(

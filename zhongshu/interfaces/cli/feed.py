@@ -12,12 +12,13 @@ from rich.text import Text
 
 from zhongshu.interfaces.cli import views
 from zhongshu.interfaces.cli.shell import Shell
+from zhongshu.memory_store.links import batches
 from zhongshu.policy.focus import is_overdue
 from zhongshu.policy.text import clip
 from zhongshu.runtime.clockwork import Event
 from zhongshu.state.actions import Action
 from zhongshu.state.facts import Fact
-from zhongshu.state.items import Item
+from zhongshu.state.items import OPEN_STATES, Item
 from zhongshu.state.verdicts import Verdict
 
 _LONG = 100
@@ -40,7 +41,7 @@ class Feed:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
         self.counts: Counter[str] = Counter()
-        self._touched: set[str | None] = set()
+        self._touched: set[str] = set()
         shared = shell.console.is_terminal and not shell.as_json
         console = shell.console if shared else Console(stderr=True)
         self._bar = Progress(console=console, transient=True, redirect_stdout=False)
@@ -73,7 +74,7 @@ class Feed:
             self.counts["seen before"] += 1
         elif not event.is_internal:
             self.counts.update({"read": 1, "unread": event.unread, "degraded": event.degraded})
-            self._touched.update(outcome.item for outcome in event.outcomes)
+            self._touched.update(outcome.item for outcome in event.outcomes if outcome.item)
 
     def sum_up(self, clocks: Mapping[str, datetime]) -> None:
         """What came of it in each tenant, as things stood at that tenant's last Fact."""
@@ -89,8 +90,8 @@ class Feed:
         say(f"\n{counts['read']} Facts read{extra}.", style="bold")
         for name, clock in list(clocks.items())[:20]:
             zs = self._shell.zs.for_tenant(name)
-            items = zs.items(closed_too=True)
-            touched = [item for item in items if item.id in self._touched]
+            pages = (zs.browse(Item, id=ids, limit=len(ids)) for ids in batches(sorted(self._touched)))
+            touched = [item for page in pages for item in page.rows]
             for title, listed in (
                 ("Kept", [item for item in touched if item.state == "done"]),
                 ("Called off", [item for item in touched if item.state == "cancelled"]),
@@ -98,21 +99,26 @@ class Feed:
             ):
                 if listed:
                     say(_promises(title, listed, clock))
-            states = Counter("open" if item.is_open else item.state for item in items)
+            tracked, kept, still_open = (
+                zs.browse(Item, limit=0, **which).total
+                for which in ({}, {"state": "done"}, {"state": OPEN_STATES})
+            )
             option = "" if name == self._shell.zs.env.tenant else f" --tenant {name}"
-            figures = f"{states.total()} tracked, {states['done']} kept, {states['open']} open"
+            figures = f"{tracked} tracked, {kept} kept, {still_open} open"
             say(views.plain(f"{figures}; {len(zs.inbox())} in the inbox. See `zhongshu agenda{option}`."))
 
 
 def _promises(title: str, items: list[Item], now: datetime) -> RenderableType:
-    first = sorted(items, key=lambda item: (not is_overdue(item, now), item.due or now))[:_LISTED]
+    first = sorted(items, key=lambda item: (not is_overdue(item, now), item.due or now, item.created_at))[
+        :_LISTED
+    ]
     rows = (
         (
             item.id,
             clip(item.who, 14),
             clip(item.goal, 100),
             views.when(item.due, assumed=item.assumed),
-            views.state("overdue" if is_overdue(item, now) else item.state),
+            views.standing(item.state, overdue=is_overdue(item, now)),
         )
         for item in first
     )

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Viewer = Annotated[str | None, typer.Option(help="Show only what this person may see. Default: the owner.")]
 AsOf = Annotated[str | None, typer.Option(help="As it stood on a past day, or at a past time.")]
+_TO_JSON = json.JSONEncoder(ensure_ascii=False).encode
 _SETTINGS = {
     "db": "The database: a SQLite path or a postgresql:// URL.",
     "owner": "The names that the owner goes by, comma-separated.",
@@ -63,12 +64,21 @@ class Shell:
     def console(self) -> "Console":
         from rich.console import Console
 
+        class Uncropped(Console):
+            """A long list's lines are left for the terminal to wrap."""
+
+            def print(self, *shown: Any, **options: Any) -> None:
+                super().print(*shown, **options | {"crop": False})
+
         # Markup is off, so that what people wrote is never read as styling.
-        return Console(markup=False, highlight=False, emoji=False)
+        return Uncropped(markup=False, highlight=False, emoji=False)
 
     def line(self, value: Any) -> None:
-        data = value if isinstance(value, dict) else value.model_dump(mode="json")
-        sys.stdout.buffer.write(json.dumps(data, ensure_ascii=False).encode() + b"\n")
+        self._lines([value])
+
+    def _lines(self, values: Iterable[Any]) -> None:
+        data = (value if isinstance(value, dict) else value.model_dump(mode="json") for value in values)
+        sys.stdout.buffer.writelines(_TO_JSON(one).encode() + b"\n" for one in data)
         sys.stdout.buffer.flush()
 
     def show(self, value: T, view: "Callable[[T], RenderableType]") -> None:
@@ -79,11 +89,9 @@ class Shell:
 
     def show_all(self, values: Iterable[T], view: "Callable[[list[T]], RenderableType]", empty: str) -> None:
         if self.as_json:
-            for value in values:
-                self.line(value)
+            self._lines(values)
         else:
-            listed = list(values)
-            self.console.print(view(listed) if listed else empty)
+            self.show(list(values), lambda listed: view(listed) if listed else empty)
 
 
 def command(app: typer.Typer, name: str | None = None, *, panel: str | None = None) -> Callable[[T], T]:
@@ -116,6 +124,8 @@ def command(app: typer.Typer, name: str | None = None, *, panel: str | None = No
 
 def _told(error: Exception) -> str:
     """An error that is not ours may quote what someone wrote, over many lines, so only its type is given."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
     if isinstance(error, ZhongshuError | OSError):
         return str(error)
     return f"unexpected {type(error).__name__}; add --traceback to see where it arose"

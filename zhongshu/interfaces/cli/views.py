@@ -5,11 +5,14 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.segment import Segment
 from rich.table import Column, Table
 from rich.text import Text
 
 from zhongshu.policy.text import clip
+from zhongshu.runtime.outbox import LOCAL
 from zhongshu.state.actions import Action, Approval
 from zhongshu.state.items import AgendaEntry, Item
 from zhongshu.state.records import Ground
@@ -36,7 +39,7 @@ class _Table(Table):
         if self.title:
             yield self.title
         rows = zip(*([column.header, *column.cells] for column in self.columns), strict=True)
-        yield from (Text("  ".join(map(str, row))) for row in rows)
+        yield Segment("".join("  ".join(map(str, row)).replace("\n", " ") + "\n" for row in rows))
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -47,6 +50,11 @@ def plain(text: str, style: str = "") -> Text:
 def state(name: str) -> Text:
     name = name.replace("_", " ")
     return Text(name, next((colour for colour, names in _COLOURS.items() if name in names), ""))
+
+
+def standing(name: str, *, overdue: bool) -> Text:
+    """An item's state. That it was escalated says more than that it is late."""
+    return state("overdue" if overdue and name != "escalated" else name)
 
 
 def when(moment: datetime | None, *, assumed: bool = False) -> str:
@@ -63,6 +71,7 @@ def table(headers: str, rows: Iterable[Sequence[Cell]], title: str | None = None
     )
     look = {"box": box.SIMPLE_HEAD, "show_edge": False, "pad_edge": False, "collapse_padding": True}
     made = _Table(*columns, title=title, title_justify="left", title_style="bold", header_style="dim", **look)  # type: ignore[arg-type]
+    made.min_width = cell_len(title or "")  # or a narrow table wraps its title
     for row in rows:
         made.add_row(*(cell if isinstance(cell, Text) else plain(cell or "") for cell in row))
     return made
@@ -75,7 +84,7 @@ def agenda(entries: Sequence[AgendaEntry], title: str | None = None) -> Table:
             clip(entry.who, 14),
             clip(entry.goal, 140) + (f" (⚑ {entry.flag})" if entry.flag else ""),
             when(entry.due, assumed=entry.assumed),
-            state("overdue" if entry.overdue and entry.state != "escalated" else entry.state),
+            standing(entry.state, overdue=entry.overdue),
         )
         for entry in entries
     )
@@ -98,19 +107,25 @@ def cards(shown: Sequence[Approval], title: str | None = None) -> Table:
 
 
 def actions(shown: Sequence[Action], title: str | None = None) -> Table:
-    rows = ((when(a.at), f"{a.type} → {clip(a.to, 14)}", a.text, state(a.status)) for a in shown)
+    rows = ((when(a.at), f"{a.type} → {clip(a.to, 14)}", a.text, _fate(a)) for a in shown)
     return table("when,what,*text,status", rows, title)
 
 
 def action(shown: Action) -> Text:
     head = plain(f"  ↳ {when(shown.at)} {shown.type} → {shown.to} ", "magenta")
-    return Text.assemble(head, "(", state(shown.status), ") ", plain(shown.text))
+    return Text.assemble(head, "(", _fate(shown), ") ", plain(shown.text.replace("\n", "\n    ")))
+
+
+def _fate(shown: Action) -> Text:
+    """To a person, "sent" says that somebody was messaged."""
+    return Text(LOCAL.detail or "", "dim") if shown.result == LOCAL.detail else state(shown.status)
 
 
 def verdict(shown: Verdict) -> Text:
     notes = ["read locally: the model failed"] if shown.degraded else []
     written = [outcome.item or outcome.record or "" for outcome in shown.outcomes]
     said = "; ".join([shown.reason, *notes])
+    written = [record for record in written if record not in said]
     return Text.assemble(
         plain(said[:1].upper() + said[1:] + ". "), (" ".join(dict.fromkeys(written)).strip(), "cyan")
     )

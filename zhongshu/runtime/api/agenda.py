@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import islice
 from typing import Any, Literal
 
-from zhongshu.memory_store import context, verdicts, workspace
+from zhongshu.memory_store import context, journal, verdicts, workspace
 from zhongshu.policy import focus
 from zhongshu.policy.hours import calendar_of
 from zhongshu.runtime.api.base import Area, Viewer
@@ -22,10 +22,10 @@ class AgendaArea(Area):
     def agenda(self, *, viewer: Viewer = None, as_of: datetime | str | None = None) -> Agenda:
         """The open items, now or as they stood at a past time."""
         now = self._moment(as_of) if as_of else self.now()
-        items = self._list_as_of(Item, viewer, now) if as_of else self.items(viewer=viewer)
-        entries = focus.in_focus_order((item for item in items if item.is_open), now)
         sees = self._sees(viewer)
         with self._read() as tx:
+            items = journal.as_of(tx, Item, now, OPEN_STATES) if as_of else tx.find(Item, state=OPEN_STATES)
+            entries = focus.in_focus_order((item for item in items if sees(item.audience)), now)
             recent = (
                 RecentDecision(
                     fact=fact.id,
