@@ -138,3 +138,11 @@ def test_a_card_that_quotes_a_private_entry_is_private(team, waiting):
     assert "4821" in waiting()[0].summary
     assert waiting(viewer="Sam") == []
     assert all("4821" not in action.text for action in said.actions if action.to == "Sam")
+
+
+def test_an_edit_in_the_same_instant_still_makes_the_card_about_it_stale(team):
+    team.zs.approve(team.zs.propose_memory("The VPN port is 1194").id)
+    card = team.zs.propose_memory("The VPN port is 443")
+    team.zs.edit_entry(card.subject, "The VPN port is 8443")
+    with pytest.raises(RefusedError, match="now reads: The VPN port is 8443"):
+        team.zs.approve(card.id)

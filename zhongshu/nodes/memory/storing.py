@@ -80,7 +80,9 @@ def _meet_proposals(job: Job, plan: Plan, entry: Entry, said_at: datetime) -> No
     for card, likeness in kin.cards_like(job, entry.conclusion, "waiting"):
         if card.id in planned or likeness not in ("same", "conflict") or entry.trust != "confirmed":
             continue
-        if likeness == "conflict" and card.created_at >= said_at and entry.origin != "typed":
+        # A card that was already about this entry was shown with its old words, whatever the clock says.
+        later = card.created_at >= said_at and entry.origin != "typed" and card.subject != entry.id
+        if likeness == "conflict" and later:
             _turn_against(job, plan, card, entry)
         elif may_see(job.case.tenant, card.audience, entry.audience):
             overtake(job, plan, card, entry)
