@@ -209,3 +209,13 @@ def test_a_faint_close_is_asked_about_in_place_of_the_first_nudge(team, item):
     team.zs.reject(card.id)
     team.tick("03-23 18:00")
     assert [a.to for a in team.sent_of("nudge")] == ["Sam"]
+
+
+def test_a_host_can_match_a_fact_first_and_have_it_judged_later(team, item):
+    chaser = team.fact("Dana", team.zs.item(item).goal)
+    assert [found.id for found in team.zs.match_existing_agenda(chaser)] == [item]
+    assert chaser.id not in {fact.id for fact in team.zs.facts()}
+    team.zs.submit(chaser)
+    verdict = team.zs.evaluate_fact(chaser.id)
+    assert [outcome.item for outcome in verdict.outcomes] == [item]
+    assert team.zs.evaluate_fact(chaser.id) == verdict

@@ -1,5 +1,6 @@
 """What every kind of card shares: one answer wins, and a stale one is refused."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from zhongshu.nodes.env import Job, OrderHandler
@@ -53,7 +54,7 @@ def withdraw(job: Job, card: Approval, note: str, state: str = "withdrawn") -> P
     plan = Plan([job.case.revise(card, state=state, note=note)])
     action = job.tx.get(Action, card.subject or "")
     if action and action.status == "awaiting_approval":
-        plan.records.append(job.case.revise(action, status="cancelled", result=note))
+        plan += cancel(job, [action], note)
     return plan
 
 
@@ -62,7 +63,11 @@ def call_off(job: Job, item: Item, note: str, *, only_actions: bool = False) -> 
     cards = job.tx.find(Approval, item=item.id, state="waiting")
     plan = Plan.joined(withdraw(job, c, note) for c in cards if c.kind == "action" or not only_actions)
     queued = job.tx.find(Action, item=item.id, status="queued", type=_CHASERS)
-    return plan + Plan([job.case.revise(action, status="cancelled", result=note) for action in queued])
+    return plan + cancel(job, queued, note)
+
+
+def cancel(job: Job, actions: Iterable[Action], note: str) -> Plan:
+    return Plan([job.case.revise(action, status="cancelled", result=note) for action in actions])
 
 
 def lapse(job: Job, order: Order) -> Plan:

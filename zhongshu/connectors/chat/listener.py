@@ -16,6 +16,7 @@ from zhongshu.connectors.results import Edited
 from zhongshu.memory_store import rooms
 from zhongshu.policy.hours import after_quiet_hours
 from zhongshu.policy.text import conversation_language
+from zhongshu.runtime.shifts import cause_of
 from zhongshu.runtime.zhongshu import Zhongshu
 from zhongshu.state.base import digest
 from zhongshu.state.errors import ZhongshuError
@@ -83,8 +84,7 @@ class Listener:
             self.caught_up = False
 
     def _lost(self, error: Exception) -> None:
-        # Another library's message could quote a URL with a ticket in it.
-        cause = str(error) if isinstance(error, ZhongshuError) else type(error).__name__
+        cause = cause_of(error)  # another library's message could quote a URL with a ticket in it
         title, self._failures = self._platform.name.title(), self._failures + 1
         log.warning("%s is not connected: %s", title, cause)
         lasting = isinstance(error, ChannelError) and error.lasting

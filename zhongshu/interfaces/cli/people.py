@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from zhongshu.interfaces.cli.items import show_verdict
 from zhongshu.interfaces.cli.shell import Shell, Viewer, command
 from zhongshu.state.errors import InputError
 
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from zhongshu.state.people import Hypothesis, Person, Profile
-    from zhongshu.state.verdicts import Verdict
 
 PANEL = "People"
 app, people = (
@@ -36,12 +36,6 @@ def _show_people(shell: Shell, found: "list[Person]") -> None:
 def _show_ids(shell: Shell, person: "Person") -> None:
     """The list of people has room for only one id each."""
     shell.show(person, lambda _: _profile(shell.zs.profile(person.name)))
-
-
-def _show_verdict(shell: Shell, verdict: "Verdict") -> None:
-    from zhongshu.interfaces.cli import views
-
-    shell.show(verdict.as_line(), lambda _: views.verdict(verdict))
 
 
 def _guesses(guesses: "tuple[Hypothesis, ...] | list[Hypothesis]", title: str) -> "RenderableType":
@@ -122,25 +116,25 @@ def correct(
     text: Annotated[str | None, typer.Argument(help="What holds instead.")] = None,
 ) -> None:
     """Say that a guess, or a confirmed line, is wrong."""
-    _show_verdict(shell, shell.zs.correct_guess(guess, text))
+    show_verdict(shell, shell.zs.correct_guess(guess, text))
 
 
 @command(people)
 def disable(shell: Shell, guess: GuessId) -> None:
     """Stop acting on a guess, whatever new evidence comes."""
-    _show_verdict(shell, shell.zs.disable_guess(guess))
+    show_verdict(shell, shell.zs.disable_guess(guess))
 
 
 @command(people)
 def enable(shell: Shell, guess: GuessId) -> None:
     """Act on a disabled guess again."""
-    _show_verdict(shell, shell.zs.enable_guess(guess))
+    show_verdict(shell, shell.zs.enable_guess(guess))
 
 
 @command(people)
 def confirm(shell: Shell, guess: GuessId) -> None:
     """Add a guess to the confirmed profile, where it does not decay."""
-    _show_verdict(shell, shell.zs.confirm_guess(guess))
+    show_verdict(shell, shell.zs.confirm_guess(guess))
 
 
 @command(people)
@@ -179,4 +173,4 @@ def feedback(
     kind: Annotated[str, typer.Argument(help="read, ignored, muted, adopted or rebutted.")],
 ) -> None:
     """Say what became of a reminder."""
-    _show_verdict(shell, shell.zs.feedback(action, kind))
+    show_verdict(shell, shell.zs.feedback(action, kind))

@@ -63,8 +63,7 @@ def _unsend(job: Job, fact_id: str, item: str | None) -> Plan:
     note, about = "the Fact behind it was undone", {"item": item} if item else {}
     waiting = job.tx.find(Approval, source=fact_id, state="waiting", **about)
     queued = job.tx.find(Action, source=fact_id, status="queued", **about)
-    plan = Plan([job.case.revise(action, status="cancelled", result=note) for action in queued])
-    return plan + Plan.joined(cards.withdraw(job, card, note) for card in waiting)
+    return cards.cancel(job, queued, note) + Plan.joined(cards.withdraw(job, card, note) for card in waiting)
 
 
 ORDERS: dict[str, OrderHandler] = {"undo": undo}
