@@ -12,7 +12,7 @@ _say = Phrasebook(
         "advance_concern": ("I have updated the item: {who}, {due}.", "事项已更新：{who}，{due}。"),
         "close_concern": ("I have closed the item.", "事项已关闭。"),
         "person_update": ("Noted in the profile.", "已记入个人资料。"),
-        "escalate": ("It is in the owner's inbox.", "已放进负责人的待办。"),
+        "escalate": ("It is in the owner's inbox.", "已放进负责人的收件箱。"),
         "propose_memory": ("It is remembered once the owner confirms.", "负责人确认后才会记住。"),
         "propose_decision": ("It binds once the owner confirms.", "负责人确认后才会生效。"),
         "answered": ("Your answer is recorded.", "你的答复已记录。"),

@@ -68,7 +68,7 @@ _LINES: dict[str, tuple[str, str]] = {
     ),
     "passed_on_you": (
         "That is beyond what I may do. I have done nothing, and left it in your inbox.",
-        "这件事超出了我的权限，我没有执行，已放进你的待办。",
+        "这件事超出了我的权限，我没有执行，已放进你的收件箱。",
     ),
     "beyond": (
         "{sender} asked for something beyond my authority, and I have not done it: “{text}”",

@@ -101,7 +101,7 @@ def _tell(shell: Shell, zs: "Zhongshu") -> None:
                 item.who,
                 item.goal,
                 f"due {item.due:%a}" if item.due else "",
-                views.state("overdue" if is_overdue(item, now) and item.state != "escalated" else item.state),
+                views.standing(item.state, overdue=is_overdue(item, now)),
             )
             for item in items
         ],
