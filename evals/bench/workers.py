@@ -1,23 +1,23 @@
-"""Workers on a PostgreSQL that it starts itself: `python -m evals.bench.workers [speedup] [costs]`.
+"""Workers on a PostgreSQL that it starts itself: `python -m evals.bench.workers [speedup] [costs] [backlog]`.
 
 speedup  two worker processes against one, with a model on loopback that takes 200 ms
 costs    what the sizing sheet rests on, for one worker with the local reader; Linux only
+backlog  whether a Fact costs the same at the head of a long queue as of a short one; Linux only
 """
 
 import itertools
 import os
-import random
 import resource
 import statistics
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from queue import Queue
 
-from evals.bench.recall import PARTS, PEOPLE
+from evals.bench import talk
 from tests.store import postgres
 from tests.workers import fleet
 from zhongshu import Fact, Verdict, Zhongshu
@@ -31,7 +31,22 @@ from zhongshu.runtime.shifts import TENANTS_AT_ONCE
 from zhongshu.runtime.workers import Worker
 
 MODEL_SECONDS = 0.2
-FACTS, TENANTS = 400, 10_000
+CONNECTIONS = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
+FACTS, TENANTS, BACKLOG = 2000, 10_000, 20_000
+
+
+def store_at_once(zs: Zhongshu, given: Iterable[Fact]) -> None:
+    """In one commit, so that storing is not what is timed."""
+    with zs.env.store.write("") as tx:
+        for fact in given:
+            within = Tx(tx.conn, fact.tenant)
+            owned = zs.env.stored_tenant(within)
+            facts.append(within, stamping.stamp(fact, zs.env.principal, owned, UTC, live=True))
+
+
+def ask(zs: Zhongshu, query: str) -> int:
+    with zs.env.store.read("") as tx:
+        return tx.conn.exec_driver_sql(query).scalar_one()
 
 
 def facts_a_second(server: postgres.Server, count: int, at_once: int) -> float:
@@ -44,11 +59,8 @@ def facts_a_second(server: postgres.Server, count: int, at_once: int) -> float:
         time.sleep(MODEL_SECONDS)
 
     def clear_backlog(each: int) -> None:
-        with zs.env.store.write("") as tx:  # all at once, so that storing is not what is timed
-            for number, tenant in itertools.product(itertools.islice(numbers, each), range(2 * at_once)):
-                within, fact = Tx(tx.conn, f"t{tenant}"), fleet.foreign(f"t{tenant}", number)
-                owned = zs.env.stored_tenant(within)
-                facts.append(within, stamping.stamp(fact, zs.env.principal, owned, UTC, live=True))
+        places = itertools.product(itertools.islice(numbers, each), range(2 * at_once))
+        store_at_once(zs, (fleet.foreign(f"t{tenant}", number) for number, tenant in places))
         fleet.until_idle(zs)
 
     db = server.new_database()
@@ -60,8 +72,10 @@ def facts_a_second(server: postgres.Server, count: int, at_once: int) -> float:
         while len({name for name, _ in calls}) < count:  # until each has loaded its reader
             clear_backlog(2)
         calls.clear()
-        clear_backlog(15)
-        return len(calls) / (time.monotonic() - calls[0][1])
+        clear_backlog(30)
+        rate = len(calls) / (time.monotonic() - calls[0][1])
+        print(f"  connections a worker: {(ask(zs, CONNECTIONS) - 1) / count:.0f}")
+        return rate
 
 
 def speedup(server: postgres.Server) -> None:
@@ -89,37 +103,29 @@ def cpu(server: postgres.Server, what: str, times: int) -> Iterator[None]:
     print(f"{what}: {ours * 1000 / times:.1f} ms of CPU here, {theirs * 1000 / times:.1f} in PostgreSQL")
 
 
-def chat(draw: random.Random, number: int) -> Fact:
-    """One message in ten is a promise."""
-    talk, promise = " ".join(map(draw.choice, PARTS)), f"I will send the {draw.choice(PARTS[0])} by Friday"
-    said = {"sender": draw.choice(PEOPLE), "text": talk if number % 10 else promise}
-    return Fact(id=f"m{number}", tenant=f"t{number // 10 % 8}", at=datetime.now(UTC), **said)
+def chat() -> Iterator[Fact]:
+    """Eight teams, each talking as in the benchmark on SQLite."""
+    for at_once in zip(*map(talk.messages, range(8)), strict=True):
+        for team, said in enumerate(at_once):
+            yield Fact(tenant=f"t{team}", **said.as_fact(datetime.now(UTC)))
 
 
 def costs(server: postgres.Server) -> None:
-    draw, verdicts = random.Random(1), Queue()
+    said, verdicts = chat(), Queue()
     with Zhongshu(server.new_database(), "Dana") as zs:
-
-        def ask(query: str) -> int:
-            with zs.env.store.read("") as tx:
-                return tx.conn.exec_driver_sql(query).scalar_one()
-
         size = "SELECT " + "+".join(f"pg_total_relation_size('{name}')" for name in metadata.tables)
-        for number in range(80):
-            zs.ingest(chat(draw, number))
-        before = ask(size)
+        for fact in itertools.islice(said, 80):
+            zs.ingest(fact)
+        before = ask(zs, size)
         with cpu(server, "storing a Fact", FACTS):
-            for number in range(80, 80 + FACTS):
-                zs.submit(chat(draw, number))
+            for fact in itertools.islice(said, FACTS):
+                zs.submit(fact)
         with Worker(zs.engine, on_event=lambda event: isinstance(event, Verdict) and verdicts.put(event)):
             with cpu(server, "judging a Fact in a backlog", FACTS):
                 for _ in range(FACTS):
                     verdicts.get()
-            print(f"disk for a Fact: {(ask(size) - before) / FACTS / 1000:.1f} KB")
-            print(
-                "connections:",
-                ask("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"),
-            )
+            print(f"disk for a Fact: {(ask(zs, size) - before) / FACTS / 1000:.1f} KB")
+            print("connections:", ask(zs, CONNECTIONS))
             print(f"memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
             fleet.until_idle(zs)
             later = {"verb": "wake", "version": 1, "due": datetime.now(UTC) + timedelta(days=9), "live": True}
@@ -131,8 +137,8 @@ def costs(server: postgres.Server) -> None:
                 time.sleep(5)
             waits = []
             with cpu(server, "a Fact that comes alone, with storing, its job and the polls", 30):
-                for number in range(1000, 1030):
-                    began, fact = time.monotonic(), zs.submit(chat(draw, number))
+                for _ in range(30):
+                    began, fact = time.monotonic(), zs.submit(next(said))
                     while verdicts.get().fact != fact.id:
                         pass
                     waits.append(time.monotonic() - began)
@@ -145,7 +151,20 @@ def costs(server: postgres.Server) -> None:
                 clockwork.tenants_with_work(zs.engine)
 
 
+def backlog(server: postgres.Server) -> None:
+    """One tenant's events, which need no reader, so that the queue's own cost shows."""
+    events, part = Queue(), BACKLOG // 5
+    with Zhongshu(server.new_database(), "Dana") as zs:
+        same = {"tenant": "acme", "at": datetime.now(UTC), "kind": "deploy"}
+        store_at_once(zs, (Fact(id=f"e{number}", **same) for number in range(BACKLOG)))
+        with Worker(zs.engine, on_event=events.put):
+            for left in range(BACKLOG, 0, -part):
+                with cpu(server, f"a Fact, with {left:,} to {left - part:,} waiting", part):
+                    for _ in range(part):
+                        events.get()
+
+
 if __name__ == "__main__":
     with postgres.Server(postgres.binaries() or sys.exit(postgres.MISSING), durable=True) as started:
-        for part in sys.argv[1:] or ("speedup", "costs"):
-            {"speedup": speedup, "costs": costs}[part](started)
+        for part in sys.argv[1:] or ("speedup", "costs", "backlog"):
+            {"speedup": speedup, "costs": costs, "backlog": backlog}[part](started)

@@ -1,7 +1,7 @@
 """The append-only Facts, and the queue of those not yet judged."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -33,6 +33,8 @@ _SIBLINGS = (
     .where(where(facts), facts.c.id >= sa.bindparam("_first"), facts.c.id <= sa.bindparam("_last"))
     .order_by(facts.c.seq)
 )
+_TOMBSTONE = sa.select(tombstones.c.fact).where(where(tombstones, "fact"))
+_TRIES = sa.select(*pending.c["failures", "error", "deaths"]).where(where(pending, "fact"))
 _WAITS = pending.c.failures < PARKED_AFTER
 _WAITING = sa.select(pending.c.fact).where(where(pending), _WAITS).order_by(pending.c.seq)
 _BACKLOG = sa.select(sa.func.count()).select_from(pending).where(_WAITS)
@@ -67,7 +69,7 @@ def get(tx: Tx, fact_id: str) -> StoredFact | None:
 
 
 def has_tombstone(tx: Tx, fact_id: str) -> bool:
-    return tx.rows(tombstones, fact=textless(fact_id)).first() is not None
+    return bool(tx.plain(_TOMBSTONE, fact=textless(fact_id)))
 
 
 def stem(tx: Tx, fact_id: str) -> str:
@@ -106,7 +108,7 @@ def scan(tx: Tx, *, newest_first: bool = False, after: str | None = None) -> Ite
 
 def unjudged(tx: Tx) -> list[str]:
     """The id of each Fact that waits for a verdict and is not parked, oldest first."""
-    return list(tx.run(_WAITING).scalars())
+    return [fact_id for (fact_id,) in tx.plain(_WAITING)]
 
 
 def backlog(tx: Tx) -> int:
@@ -116,7 +118,7 @@ def backlog(tx: Tx) -> int:
 
 def tenants_waiting(tx: Tx) -> dict[str, int]:
     """Those with such a Fact, longest waiting first, each with the place of its oldest."""
-    return dict(cast("list[tuple[str, int]]", tx.run(_TENANTS).all()))
+    return dict(tx.plain(_TENANTS))
 
 
 def parked(tx: Tx) -> dict[str, Failed]:
@@ -126,8 +128,7 @@ def parked(tx: Tx) -> dict[str, Failed]:
 
 def tries(tx: Tx, fact_id: str) -> Tries | None:
     """None if it waits for no verdict."""
-    row = tx.rows(pending, fact=fact_id).first()
-    return Tries(row.failures, row.error, row.deaths) if row else None
+    return next(map(Tries._make, tx.plain(_TRIES, fact=fact_id)), None)
 
 
 def note_tries(tx: Tx, fact_id: str, **changed: int | str | None) -> None:

@@ -34,12 +34,6 @@ _BEGIN = (
 _HELD = """SELECT classid::bigint << 32 | objid::bigint FROM pg_locks WHERE locktype = 'advisory'
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
 _CHECKPOINTS = ("checkpoints", "checkpoint_blobs", "checkpoint_writes")
-_UNWRITABLE = (
-    errors.LockNotAvailable,
-    errors.DeadlockDetected,
-    errors.ReadOnlySqlTransaction,
-    errors.DiskFull,
-)
 
 
 class Postgres(database.Backend):
@@ -107,18 +101,10 @@ class Postgres(database.Backend):
     @staticmethod
     @contextmanager
     def expendable_write(conn: sa.Connection) -> Iterator[None]:
-        driver = cast(psycopg.Connection[Any], conn.connection.driver_connection)
-        if driver.info.transaction_status != psycopg.pq.TransactionStatus.IDLE:  # it commits with the rest
+        with cast(psycopg.Connection[Any], conn.connection.driver_connection).transaction():
+            wait = database.EXPENDABLE_WAIT_MS
+            conn.exec_driver_sql(f"SET LOCAL synchronous_commit=off; SET LOCAL lock_timeout={wait}")
             yield
-            return
-        try:
-            with driver.transaction():
-                wait = database.EXPENDABLE_WAIT_MS
-                conn.exec_driver_sql(f"SET LOCAL synchronous_commit=off; SET LOCAL lock_timeout={wait}")
-                yield
-        except sa.exc.DBAPIError as error:
-            if not isinstance(error.orig, _UNWRITABLE):
-                raise
 
     def checkpointer(self, stack: ExitStack) -> "PostgresSaver":
         from langgraph.checkpoint.postgres import PostgresSaver
