@@ -112,6 +112,13 @@ def chat() -> Iterator[Fact]:
 
 def costs(server: postgres.Server) -> None:
     said, verdicts = chat(), Queue()
+
+    def seconds_to_judge() -> float:
+        began, fact = time.monotonic(), zs.submit(next(said))
+        while verdicts.get().fact != fact.id:
+            pass
+        return time.monotonic() - began
+
     with Zhongshu(server.new_database(), "Dana") as zs:
         size = "SELECT " + "+".join(f"pg_total_relation_size('{name}')" for name in metadata.tables)
         for fact in itertools.islice(said, 80):
@@ -135,14 +142,14 @@ def costs(server: postgres.Server) -> None:
                 tx.conn.exec_driver_sql("ANALYZE")
             with cpu(server, f"an idle second, with {len(rows):,} timers in {TENANTS:,} tenants", 5):
                 time.sleep(5)
-            waits = []
             with cpu(server, "a Fact that comes alone, with storing, its job and the polls", 30):
-                for _ in range(30):
-                    began, fact = time.monotonic(), zs.submit(next(said))
-                    while verdicts.get().fact != fact.id:
-                        pass
-                    waits.append(time.monotonic() - began)
+                waits = [seconds_to_judge() for _ in range(30)]
             print(f"from submit to verdict: median {statistics.median(waits):.2f} s")
+            with cpu(server, "the same, of a tenant whose texts the encoder no longer has", 30):
+                for _ in range(30):
+                    zs.engine.minilm().clear()
+                    seconds_to_judge()
+            print("open items in a tenant:", len(zs.for_tenant("t0").items()))
         with zs.env.store.write("") as tx:
             rows = [{"tenant": f"t{n}", "fact": "x", "seq": n, "failures": 0} for n in range(TENANTS)]
             tx.conn.execute(pending.insert(), rows)

@@ -4,6 +4,8 @@ from queue import Queue
 
 import pytest
 
+from tests.console.pages import Console
+from tests.serving import served
 from tests.support import types
 from zhongshu import Principal
 from zhongshu.nodes import workers
@@ -114,3 +116,31 @@ def test_only_the_owner_sees_them_and_never_their_private_words(team, bug):
         team.zs.retry("other")
     team.zs.forget("private")
     assert team.zs.parked() == []
+
+
+def test_over_http_the_owner_lists_them_and_tries_one_or_all(team, bug):
+    with served(team.zs) as web:
+        for fact in (event(1, "Halcyon") | {"id": "a/b"}, event(2, "Halcyon"), event(3, "fine")):
+            web.owner.post("/api/facts", json=fact, params={"wait": fact["text"] == "fine"})
+        page = web.owner.get("/api/parked?limit=1").json()
+        assert ([one["id"] for one in page["items"]], page["next_offset"]) == (["a/b"], 1)
+        assert web.holder("bot", "agent").get("/api/parked").status_code == 403
+        assert web.owner.post("/api/parked/retry").json() == {"verdicts": [], "parked": 2}
+        assert web.owner.post("/api/parked/retry", json={"id": "e3"}).status_code == 404
+        bug.word = None
+        tried = web.owner.post("/api/parked/retry", json={"id": "a/b"}).json()
+        assert ([verdict["fact"] for verdict in tried["verdicts"]], tried["parked"]) == (["a/b"], 0)
+        assert [one["id"] for one in web.owner.get("/api/parked").json()["items"]] == ["e2"]
+
+
+def test_in_the_console_the_inbox_leads_to_them(team, bug):
+    team.zs.submit(event(1, "<b>Halcyon</b>"))
+    team.zs.submit(team.fact("Sam", "Halcyon in secret", audience=["Ana"]))
+    team.tick()
+    page = Console(team.zs).signed_in()("/inbox").follow('a[href="/inbox/parked"]')
+    assert "<b>Halcyon</b>" in page.text() and "KeyError" in page.text() and "secret" not in page.text()
+    assert "Still parked: 2" in page.submit("/inbox/parked").text("body")
+    bug.word = None
+    assert "Judged 1." in page.submit("/inbox/parked", fact="e1").text("body")
+    assert "Nothing is parked" in page.submit("/inbox/parked").text()
+    assert team.zs.inbox() == []

@@ -1,4 +1,5 @@
 import traceback
+from contextlib import closing
 
 import pytest
 
@@ -54,3 +55,25 @@ def test_no_error_shows_the_password(postgres_server, password):
 def test_a_database_that_cannot_hold_chinese_is_refused(postgres_server):
     with pytest.raises(StorageError, match="encoding is LATIN1"):
         Store(postgres_server.new_database("TEMPLATE template0 ENCODING 'LATIN1'"))
+
+
+def test_turns_share_one_connection_and_other_processes_see_them(db):
+    with closing(Store(db)) as first, closing(Store(db)) as second:
+
+        def connections():
+            with second.read("") as tx:
+                query = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
+                return tx.conn.exec_driver_sql(query).scalar()
+
+        before = connections()
+        with first.turn("a"), first.turn("b"), first.turn("c"):
+            assert connections() == before + 1
+            assert second.backend.in_hand(["a", "c", "d"]) == {"a", "c"}
+        assert second.backend.in_hand(["a", "b", "c"]) == set()
+
+
+def test_the_first_call_after_a_restart_succeeds(team, postgres_server):
+    team.say("Sam", "Good morning")
+    postgres_server.crash()
+    postgres_server.start()
+    assert team.say("Sam", "Good afternoon").kind == "verdict"

@@ -113,7 +113,7 @@ def unjudged(tx: Tx) -> list[str]:
 
 def backlog(tx: Tx) -> int:
     """How many such Facts there are, in all tenants."""
-    return tx.run(_BACKLOG).scalar_one()
+    return int(tx.run(_BACKLOG).scalar_one())
 
 
 def tenants_waiting(tx: Tx) -> dict[str, int]:

@@ -37,4 +37,4 @@ def due(tx: Tx, now: datetime) -> list[Timer]:
 
 def tenants_due(tx: Tx, now: datetime) -> dict[str, tuple[int, datetime]]:
     """With how many timers each has due, and the time of the latest."""
-    return {tenant: (count, latest) for tenant, count, latest in tx.run(_TENANTS, now=now)}
+    return {row[0]: (row[1], row[2]) for row in tx.run(_TENANTS, now=now)}

@@ -18,8 +18,9 @@ say = Phrasebook(
     {
         "parked": (
             "I could not judge something that came in ({error}), so I set it aside and went on. "
-            "`zhongshu parked` lists it. Shall I try again?",
-            "有内容我没能处理（{error}），已先搁置，其余照常。可用 `zhongshu parked` 查看。要再试一次吗？",
+            "`zhongshu parked` and the console's inbox list it. Shall I try again?",
+            "有内容我没能处理（{error}），已先搁置，其余照常。"
+            "可用 `zhongshu parked` 或在控制台的收件箱查看。要再试一次吗？",
         )
     }
 )

@@ -12,7 +12,6 @@ from zhongshu.runtime import clockwork
 from zhongshu.runtime.engine import Engine
 from zhongshu.runtime.shifts import TENANTS_AT_ONCE, Shifts, cause_of
 
-__all__ = ["Pump", "cause_of"]
 POLL_SECONDS = 1.0
 TIDY_SECONDS = 60.0
 log = logging.getLogger("zhongshu")

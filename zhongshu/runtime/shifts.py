@@ -47,7 +47,7 @@ class Shifts:
         offers = self._offers = {tenant: one for tenant, one in self._offers.items() if tenant in found}
         wanted = [t for t, work in found.items() if not (t in offers and offers[t].stands(work, began))]
         with self._engine.env.store.explained():
-            in_hand = getattr(self._engine.env.store.backend, "in_hand", lambda _: ())(wanted)
+            in_hand = self._engine.env.store.backend.in_hand(wanted)
         self.rest = min(4 * (time.monotonic() - began), 2)
         return [tenant for tenant in wanted if tenant not in in_hand]
 

@@ -11,7 +11,6 @@ import uvicorn
 
 from zhongshu.connectors import channels
 from zhongshu.connectors.calendar.feeds import polling
-from zhongshu.connectors.settings import ChannelSettings
 from zhongshu.interfaces.http.app import create_app
 from zhongshu.interfaces.http.gate import REQUESTS_A_MINUTE
 from zhongshu.runtime.pump import Pump
@@ -59,24 +58,13 @@ def serve(
             channels.attach(zs)
         with (
             _stopping_on_signals(server),
-            _listening(zs) if connected else nullcontext(),
+            channels.listening(zs) if connected else nullcontext(),
             polling(zs) if connected else nullcontext(),
             Pump(zs.engine, on_event=app.state.monitor.count) as pump,
         ):
             app.state.monitor.watch(pump)
             announce(url_of(listener), app.state.guard.generated)
             server.run([listener])
-
-
-@contextmanager
-def _listening(zs: Zhongshu) -> Iterator[None]:
-    settings, hearing = ChannelSettings.load(), zs.engine.hearing
-    if not settings.platforms:
-        hearing.expect_none(settings.tenant)
-        yield
-        return
-    with channels.listening(zs, settings) as caught_up, hearing.reporting(settings.tenant, caught_up):
-        yield
 
 
 def listener_on(host: str, port: int) -> socket.socket:

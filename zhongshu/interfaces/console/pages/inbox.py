@@ -28,7 +28,21 @@ def inbox(visit: Looking, settled: bool = False, offset: Offset = 0) -> Response
         sources=zs.sources_of(cards.rows),
         tools={action.id for action in actions if action.type == "tool"},
         settled=settled,
+        parked=zs.parked_page(limit=0).total,
     )
+
+
+@router.get("/inbox/parked")
+def parked(visit: Looking, offset: Offset = 0) -> Response:
+    return visit.page("parked", parked=visit.zs.parked_page(offset=offset, limit=PAGE))
+
+
+@router.post("/inbox/parked")
+def retry(visit: Posting, fact: Field = "") -> Response:
+    judged = len(visit.zs.retry(fact or None))
+    if left := (not judged) if fact else visit.zs.parked_page(limit=0).total:
+        return visit.done("still_parked", "/inbox/parked", "bad", count=judged, left=int(left))
+    return visit.done("did_retry", "/inbox/parked", count=judged)
 
 
 @router.post("/inbox")
