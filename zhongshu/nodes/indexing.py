@@ -74,23 +74,38 @@ def erase_tenant(tx: Tx) -> None:
 
 def rebuild(env: Env, tenant: str) -> int:
     """Index a tenant afresh, and say how many texts that was. Searches and writes may go on meanwhile."""
-    count = 0
     with env.store.read(tenant) as reading:
         earlier = rows.lasts(reading)
         records = (reading.find(cls) for cls in kinds().values() if documents.is_indexed(cls))
-        sources: Iterator[StoredFact | Record] = chain(facts.scan(reading), chain.from_iterable(records))
-        while batch := list(islice(sources, BATCH)):
-            embedded = _embedded(env, map(documents.of, batch))
-            with env.store.write(tenant) as tx:
-                for document, vector in embedded:
-                    # It may have been edited or erased while it was being embedded.
-                    if _document(tx, document.kind, document.id) == document:
-                        rows.put(tx, document, vector)
-                        count += 1
+        count = _index(env, tenant, chain(facts.scan(reading), chain.from_iterable(records)))
     with env.store.write(tenant) as tx:
         for kind, last in earlier.items():
             rows.remove_up_to(tx, kind, last)
         shelves.drop(tx)
+    return count
+
+
+def refresh(env: Env, tenant: str, ids: Iterable[str]) -> None:
+    """Index these Facts and records as they now are, in this order, and leave the rest alone."""
+    with env.store.read(tenant) as reading:
+        found = chain.from_iterable((facts.get(reading, key), reading.any_record(key)) for key in ids)
+        _index(env, tenant, filter(None, found))
+
+
+def _index(env: Env, tenant: str, sources: Iterator[StoredFact | Record]) -> int:
+    count = 0
+    while batch := list(islice(sources, BATCH)):
+        embedded = _embedded(env, map(documents.of, batch))
+        withdrawn = [
+            s for s in batch if isinstance(s, Record) and documents.is_indexed(type(s)) and not s.searchable
+        ]
+        with env.store.write(tenant) as tx:
+            for document, vector in embedded:
+                # It may have been edited or erased while it was being embedded.
+                if _document(tx, document.kind, document.id) == document:
+                    rows.put(tx, document, vector)
+                    count += 1
+            erase(tx, (record.id for record in withdrawn if not _document(tx, record.KIND, record.id)))
     return count
 
 
