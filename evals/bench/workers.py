@@ -59,8 +59,10 @@ def facts_a_second(server: postgres.Server, count: int, at_once: int) -> float:
         time.sleep(MODEL_SECONDS)
 
     def clear_backlog(each: int) -> None:
+        calls.clear()
         places = itertools.product(itertools.islice(numbers, each), range(2 * at_once))
         store_at_once(zs, (fleet.foreign(f"t{tenant}", number) for number, tenant in places))
+        fleet.until(lambda: len(calls) >= 2 * at_once * each)  # unlike polling the queue, it takes no CPU
         fleet.until_idle(zs)
 
     db = server.new_database()
@@ -71,7 +73,6 @@ def facts_a_second(server: postgres.Server, count: int, at_once: int) -> float:
     ):
         while len({name for name, _ in calls}) < count:  # until each has loaded its reader
             clear_backlog(2)
-        calls.clear()
         clear_backlog(30)
         rate = len(calls) / (time.monotonic() - calls[0][1])
         print(f"  connections a worker: {(ask(zs, CONNECTIONS) - 1) / count:.0f}")

@@ -51,14 +51,23 @@ def model(on_call):
     """Yields its address. Before each answer it calls `on_call(worker's name, tenant, number)`."""
 
     class Handler(BaseHTTPRequestHandler):
+        protocol_version, disable_nagle_algorithm = (
+            "HTTP/1.1",
+            True,
+        )  # it keeps connections, as a service does
+
+        def handle(self):
+            with suppress(ConnectionError):  # its caller was killed
+                super().handle()
+
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             on_call(body["model"], *asked_about(body["messages"][-1]["content"]))
-            with suppress(ConnectionError):  # its caller was killed
-                self.send_response(200)
-                self.send_header("Content-Type", "application/json")
-                self.end_headers()
-                self.wfile.write(_REPLY)
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(_REPLY)))
+            self.end_headers()
+            self.wfile.write(_REPLY)
 
         def log_message(self, *_):
             pass
