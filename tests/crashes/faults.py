@@ -12,6 +12,8 @@ from contextlib import suppress
 from functools import partial
 from itertools import count
 
+import psycopg
+
 from zhongshu import Delivery
 from zhongshu.memory_store import database
 from zhongshu.state.errors import StorageError
@@ -84,15 +86,16 @@ def _as_child(work, fault, receiver, position, names):
         if name in names and next(passed) == position:
             met.append(fault())
 
-    class Watched(sqlite3.Connection):
-        """The store and the checkpointer both commit through it."""
+    class Watched:
+        """The store commits through it, and on SQLite so does the checkpointer."""
 
         def commit(self):
             boundary("before commit")
             super().commit()
             boundary("after commit")
 
-    sqlite3.connect = partial(sqlite3.connect, factory=Watched)
+    sqlite3.connect = partial(sqlite3.connect, factory=type("Sqlite", (Watched, sqlite3.Connection), {}))
+    psycopg.connect = type("Postgres", (Watched, psycopg.Connection), {}).connect
     receiver.boundary, database.LOCK_WAIT = boundary, 0.01
     try:
         work()

@@ -56,3 +56,8 @@ def test_it_opens_whole_and_its_work_goes_on(dump, make_team, tmp_path):
     team.tick("03-20 16:00")
     assert any("timesheets" in action.text for action in team.sent)
     assert all(zs.verdict(fact.id) for fact in zs.facts())
+
+
+def test_after_an_upgrade_workers_wait_for_the_connector_that_the_tenant_had(make_team, tmp_path):
+    with restored(DUMPS[0], tmp_path / "old.db"):
+        assert make_team(db=tmp_path / "old.db").zs.engine.hearing.holds("default", patient=True)

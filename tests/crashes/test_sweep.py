@@ -1,8 +1,9 @@
 """A fault at every commit and send of a week's work. Each step must still end as it does undisturbed."""
 
 import shutil
+import sqlite3
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import timedelta
 from functools import partial
 from itertools import count
@@ -74,6 +75,11 @@ class Week:
         shutil.copytree(db.parent, folder) if db else folder.mkdir()
         return folder / "z.db"
 
+    def discard(self, db):
+        with closing(sqlite3.connect(db)) as conn:
+            assert conn.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+        shutil.rmtree(db.parent)
+
     def open(self, db, clock):
         return Zhongshu(
             db, "Dana", tz="Asia/Shanghai", clock=clock, sender=self.receiver.send, reader=self.reader
@@ -96,7 +102,7 @@ class Week:
             now[0] += LEASE + timedelta(seconds=1)
             zs.tick()
             state = state_of(zs, earlier + self.receiver.arrived())
-        shutil.rmtree(db.parent)
+        self.discard(db)
         return state
 
     def sweep(self, step, start, fault, names, *, recovering=False):
@@ -112,6 +118,18 @@ class Week:
             yield position, db, arrived
 
 
+class WeekOnPostgres(Week):
+    def __init__(self, server):
+        self.server = server
+        super().__init__(None)
+
+    def copy(self, db):
+        return self.server.new_database(f"TEMPLATE {self.server.name_in(db)}" if db else "")
+
+    def discard(self, db):
+        self.server.drop(self.server.name_in(db))
+
+
 def state_of(zs, arrived):
     """All that it holds. A message of unknown fate counts as sent, provided that the owner is told."""
     outbox = {action.id: action for action in zs.outbox()}
@@ -123,7 +141,6 @@ def state_of(zs, arrived):
     for card in doubts:
         zs.approve(card.id)
     with zs.env.store.read(zs.env.tenant) as tx:
-        assert tx.conn.exec_driver_sql("PRAGMA integrity_check").scalar() == "ok"
         left = [tx.conn.execute(sa.select(metadata.tables[name])).all() for name in ("pending", "purges")]
         records = [one for cls in RECORD_TABLES for one in tx.find(cls) if one.KIND != "routine"]
     assert left == [[], []]
@@ -169,3 +186,12 @@ def test_a_second_kill_at_each_boundary_of_each_recovery(week, step):
     for first, crashed, early in week.sweep(step, week.before[step], kill, DURABLE):
         for second, db, late in week.sweep(step, crashed, kill, DURABLE, recovering=True):
             assert week.settled(step, db, early + late) == week.after[step], (first, second)
+
+
+def test_on_postgres_a_kill_after_each_commit_and_send(postgres_server, request):
+    request.addfinalizer(postgres_server.drop_databases)
+    week = WeekOnPostgres(postgres_server)
+    with week.receiver.listener:
+        for step in STEPS:
+            for position, db, arrived in week.sweep(step, week.before[step], kill, DURABLE):
+                assert week.settled(step, db, arrived) == week.after[step], (step, position)

@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from itertools import count
 from pathlib import Path
+from urllib.parse import urlsplit
 
 SETTING = "ZHONGSHU_TEST_POSTGRES_BIN"
 MISSING = f"PostgreSQL's initdb is not on PATH, where pg_config points, or in the folder ${SETTING}"
@@ -52,9 +53,16 @@ class Server:
         self._execute(f"CREATE DATABASE {name} {options}")
         return self.url(name)
 
+    def name_in(self, url):
+        return urlsplit(url).path.removeprefix("/")
+
+    def drop(self, name):
+        self._made.remove(name)
+        self._execute(f"DROP DATABASE {name} WITH (FORCE)")
+
     def drop_databases(self):
-        while self._made:
-            self._execute(f"DROP DATABASE {self._made.pop()} WITH (FORCE)")
+        for name in list(self._made):
+            self.drop(name)
 
     def _execute(self, statement):
         import psycopg

@@ -1,6 +1,7 @@
 import json
 import threading
 from collections import Counter
+from contextlib import ExitStack
 from queue import Queue
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from tests.support import ScriptedModel
 from tests.workers import fleet
 from tests.workers.fleet import foreign, judged, until, until_idle
+from zhongshu.memory_store import facts
 from zhongshu.runtime import workers
 from zhongshu.runtime.pump import Pump
 from zhongshu.runtime.workers import Worker
@@ -77,6 +79,39 @@ def test_beside_a_server_each_fact_is_read_once_and_in_order(make_team):
         server.ingest(foreign("acme", 20))
     assert calls == [("acme", number) for number in range(21)]
     assert judged(server, "acme") == in_order(21)
+
+
+def test_a_server_spends_no_place_on_a_tenant_that_a_worker_has_in_hand(team, make_team):
+    events = Queue()
+    for tenant in ("held", "free"):
+        team.zs.submit(foreign(tenant, 0))
+    with ExitStack() as later, make_team().zs.env.store.turn("held"):
+        later.enter_context(Pump(team.zs.engine, at_once=1, on_event=events.put))
+        assert events.get(timeout=60).tenant == "free"
+
+
+def test_whoever_takes_over_from_a_dead_worker_counts_its_own_try(make_team):
+    deaths = []
+
+    def script(messages):
+        with zs.env.store.read("acme") as tx:
+            deaths.append(facts.tries(tx, f"m{fleet.asked_about(messages[-1].text)[1]}").deaths)
+        return CHAT
+
+    zs = make_team(model=ScriptedModel(script=script)).zs
+    with Worker(zs.engine):
+        zs.submit(foreign("acme", 0))
+        until_idle(zs)
+    with zs.env.store.write("") as tx:
+        tx.conn.exec_driver_sql(
+            f"SET LOCAL search_path={workers.SCHEMA}; INSERT INTO procrastinate_jobs "
+            "(queue_name, task_name, lock, status) VALUES ('default', 'drain', 'acme', 'doing')"
+        )
+    for number in (1, 2):
+        zs.submit(foreign("acme", number))
+    with Worker(zs.engine):
+        until_idle(zs)
+    assert deaths == [1, 1, None]
 
 
 def test_two_workers_send_a_reminder_once(make_team):
