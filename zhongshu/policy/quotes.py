@@ -41,9 +41,13 @@ class Quotes:
     def __init__(self, phrases: Iterable[str]) -> None:
         self._by_key: dict[str, list[str]] = defaultdict(list)
         self._key_lengths: dict[str, set[int]] = defaultdict(set)
+        self._by_head: dict[str, list[str]] = defaultdict(list)
+        self._head_lengths: dict[str, set[int]] = defaultdict(set)
         for phrase in phrases:
             self._by_key[phrase[:_KEY]].append(phrase)
             self._key_lengths[phrase[0]].add(len(phrase[:_KEY]))
+            self._by_head[phrase[:_UNMISTAKABLE]].append(phrase)
+            self._head_lengths[phrase[:_KEY]].add(len(phrase[:_UNMISTAKABLE]))
         # One class of characters for each of the first places passes over most of a text at once.
         places = [f"[{re.escape(''.join(set(place)))}]" for place in zip(*self._by_key, strict=False)]
         self._starts = re.compile(f"{places[0]}(?={''.join(places[1:])})" if places else "(?!)")
@@ -65,12 +69,22 @@ class Quotes:
             if _inside_word(text, start):
                 continue
             for length in self._key_lengths[opening[0]]:
-                for phrase in self._by_key.get(text[start : start + length], ()):
+                if (key := text[start : start + length]) not in self._by_key:
+                    continue
+                for phrase in self._candidates(key, text[start : start + _UNMISTAKABLE]):
                     shared = sum(takewhile(bool, map(eq, phrase, text[start : start + len(phrase)])))
                     end = start + shared
                     whole = shared == len(phrase) and not _inside_word(text, end)
                     if whole or shared >= _UNMISTAKABLE or text.startswith("…", end):
                         yield start, end, phrase
+
+    def _candidates(self, key: str, head: str) -> Iterable[str]:
+        """Thousands of a bot's messages may open alike, and only a clipped quotation needs them all tried."""
+        if "…" in head:
+            return self._by_key[key]
+        return (
+            phrase for length in self._head_lengths[key] for phrase in self._by_head.get(head[:length], ())
+        )
 
 
 def _inside_word(text: str, position: int) -> bool:
