@@ -9,6 +9,7 @@ from zhongshu import Principal
 from zhongshu.memory_store import erasure, transfer
 from zhongshu.memory_store.columns import RECORD_TABLES, metadata
 from zhongshu.memory_store.links import BATCH
+from zhongshu.nodes import indexing
 from zhongshu.state.errors import InputError, RefusedError
 
 CODE = "门禁密码是 4821-XQ"
@@ -105,6 +106,28 @@ def test_a_newer_export_carries_an_older_copy_forward(busy, file, elsewhere):
     busy.zs.export(file)
     elsewhere.zs.import_(file)
     assert item_of(elsewhere, busy.item).state == "done"
+
+
+def test_an_import_indexes_what_it_brings_and_nothing_else(busy, file, elsewhere, monkeypatch):
+    decided = busy.zs.propose_decision("We deploy on Tuesdays")
+    busy.zs.approve(decided.approval)
+    busy.zs.export(file)
+    elsewhere.zs.import_(file)
+    busy.zs.approve(busy.zs.supersede_decision(decided.id, "We deploy when ready").approval)
+    busy.zs.edit_entry(busy.entry.id, conclusion="the porter has the key")
+    later = busy.read_as("chat", "Kim", "the lift is broken").fact
+    busy.zs.export(file)
+    embedded, embed = [], indexing.embed
+    monkeypatch.setattr(indexing, "embed", lambda env, text: embedded.append(text) or embed(env, text))
+
+    zs = elsewhere.zs
+    zs.import_(file)
+
+    assert sorted(embedded) == ["We deploy when ready", "the lift is broken", "the porter has the key"]
+    assert zs.search("lift broken")[0].id == later and zs.search("Halcyon papers")[0].id == busy.promise
+    assert zs.recall("porter key")[0].id == busy.entry.id
+    with zs.env.store.read(zs.env.tenant) as tx:
+        assert decided.id not in [match.id for match in indexing.nearest(zs.env, tx, "decision", "deploy", 5)]
 
 
 def test_histories_that_have_parted_are_refused(busy, file, elsewhere):

@@ -75,8 +75,8 @@ class Merge:
     def __init__(self, tx: Tx) -> None:
         self.tx = tx
         self.counts: Counter[str] = Counter()
-        self.written: set[str] = set()
-        """The Facts and records that it added, or brought up to date."""
+        self.written: dict[str, None] = {}
+        """The Facts and records that it added, or brought up to date, in order."""
         self.forgotten: list[str] = []
         """Facts and records that it added although they were erased here. The caller erases them again."""
         self._versions_here: dict[str, int] = {}
@@ -117,7 +117,7 @@ class Merge:
         elif record.version > 1:
             tx.insert(table, **dict(record) | {"version": record.version - 1})
         tx.save(record)
-        self.written.add(record.id)
+        self.written[record.id] = None
         self.counts["records"] += 1
         # Nothing but an erasure deletes a record, so that is what became of one whose Fact is known here.
         source_erased = not self._bulk.has(core.facts, record.source) and self._has_tombstone(record.source)
@@ -143,7 +143,7 @@ class Merge:
             self.counts["present"] += 1
             return
         self._bulk.add(core.facts, row)
-        self.written.add(fact.id)
+        self.written[fact.id] = None
         self.counts["facts"] += 1
         if self._has_tombstone(fact.id):
             self.forgotten.append(fact.id)

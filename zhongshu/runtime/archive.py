@@ -83,8 +83,7 @@ def read(env: Env, source: str | Path, into: str | None) -> Transfer:
             _forget_again(merge)
             merge.tx.delete(workspaces)
     for merge in merges.values():
-        if merge.counts["facts"] or merge.counts["records"]:
-            indexing.rebuild(env, merge.tx.tenant)
+        indexing.refresh(env, merge.tx.tenant, merge.written)
     counts = sum((merge.counts for merge in merges.values()), Counter[str]())
     return Transfer.model_validate({"tenants": [merge.tx.tenant for merge in merges.values()], **counts})
 
