@@ -25,13 +25,14 @@ from zhongshu.interfaces.http import create_app
 from zhongshu.runtime.pump import Pump
 
 SLOWEST = 12
+SPOKEN = 20
 
 
 class Props:
     """What calls.txt may ask for."""
 
-    def __init__(self, zs: Zhongshu, folder: Path) -> None:
-        self._zs, self._folder, self._draw = zs, folder, random.Random(0)
+    def __init__(self, zs: Zhongshu, folder: Path, seed: int) -> None:
+        self._zs, self._folder, self._draw = zs, folder, random.Random(seed)
         self._items = (item.id for item in zs.items())
 
     def __getitem__(self, name: str) -> object:
@@ -79,6 +80,22 @@ class Props:
     def facts_file(self) -> Path:
         return self._file({"at": filling.NOW.isoformat(), "sender": "Sam", "text": self.text()})
 
+    def export_file(self) -> Path:
+        """Of another database, in which someone new has spoken."""
+        with filling.opened(self.path()) as other:
+            self._speak(other)
+            other.export(path := self.path())
+        return path
+
+    def speaker(self) -> str:
+        return self._speak(self._zs)
+
+    def _speak(self, zs: Zhongshu) -> str:
+        name = self.name()
+        for _ in range(SPOKEN):
+            zs.ingest({"at": filling.NOW, "sender": name, "text": self.text()})
+        return name
+
     def _outline(self) -> dict[str, object]:
         steps = [{"id": key, "title": self.text(), "needs": [{"requirement": self.text()}]} for key in "abc"]
         return {"objective": self.text(), "steps": steps}
@@ -117,12 +134,12 @@ class Bench:
 
 
 @contextmanager
-def bench(times: int) -> Iterator[Bench]:
+def bench(times: int, seed: int) -> Iterator[Bench]:
     """That many times the usual size."""
     with tempfile.TemporaryDirectory() as folder, filling.opened(db := Path(folder, "z.db")) as zs:
         filling.history(zs, 10_000 * times, 100 * times, 30 * times)
         filling.entries(zs, 1000 * times)
-        props = Props(zs, Path(folder))
+        props = Props(zs, Path(folder), seed)
         for kind, count in (("decision", 20), ("card", 10), ("plan", 2)):
             for _ in range(count * times):
                 props[kind]
@@ -136,9 +153,9 @@ def bench(times: int) -> Iterator[Bench]:
 def main(pattern: str = "") -> None:
     lines = Path(__file__).with_name("calls.txt").read_text(encoding="utf-8").splitlines()[1:]
     costs = {}
-    with bench(1) as usual, bench(10) as larger:
+    with bench(1, 0) as spare, bench(1, 1) as usual, bench(10, 2) as larger:
         for call in filter(re.compile(pattern).search, lines):
-            usual.cost(call)  # imports what it needs
+            spare.cost(call)  # imports what it needs, and leaves the others their work
             costs[call] = usual.cost(call), larger.cost(call)
             print("{:7.0f} {:7.0f} ms  {}".format(*costs[call], call), flush=True)
     if not pattern:

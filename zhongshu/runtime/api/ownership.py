@@ -41,11 +41,13 @@ class OwnershipArea(Area):
         with self._read() as tx:
             if tx.tenant not in transfer.tenant_names(tx):
                 raise NotFoundError(f"there is no tenant {tx.tenant!r}")
-            things: list[_Thing] = [
-                *facts.scan(tx),
-                *(record for cls in RECORD_TABLES for record in tx.find(cls)),
-            ]
-        return self._erase(Order(verb="forget.tenant"), ((thing, "erased") for thing in things), preview)
+        return self._erase(Order(verb="forget.tenant"), self._everything(), preview)
+
+    def _everything(self) -> _Found:
+        with self._read() as tx:
+            records = (record for cls in RECORD_TABLES for record in tx.find(cls))
+            yield from ((fact, "erased") for fact in facts.scan(tx))
+            yield from ((record, "erased") for record in records)
 
     def retract(self, fact_id: str) -> bool:
         """Erase a message that was recalled in chat. For a source, the member who sent it, or the owner.
