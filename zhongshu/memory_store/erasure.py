@@ -72,7 +72,7 @@ def naming(tx: Tx, cls: type[Record], field: str, names: Collection[str]) -> lis
     return tx.find(cls, **{field: _spellings(tx, RECORD_TABLES[cls].c[field], names)})
 
 
-def _spellings(tx: Tx, column: sa.ColumnClause[Any], names: Collection[str]) -> tuple[str, ...]:
+def _spellings(tx: Tx, column: sa.Column[Any], names: Collection[str]) -> tuple[str, ...]:
     """Names are compared here, case-folded, as the databases fold case differently."""
     held = tx.run(sa.select(column).where(where(column.table)).distinct()).scalars()
     return tuple(name for name in held if name and name.casefold() in names)
@@ -143,7 +143,7 @@ def _remove_naming(tx: Tx, tables: dict[sa.Table, tuple[str, ...]], ids: Sequenc
             _delete(tx, table.c[column], ids)
 
 
-def _delete(tx: Tx, column: sa.ColumnClause[Any], values: Sequence[Any]) -> None:
+def _delete(tx: Tx, column: sa.Column[Any], values: Sequence[Any]) -> None:
     tx.run(sa.delete(column.table).where(where(column.table), column.in_(values)))
 
 

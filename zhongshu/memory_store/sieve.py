@@ -74,11 +74,11 @@ def _holding(rows: Sequence[tuple[Any, ...]], sought: Sought) -> set[Any]:
 
 def _key_of(table: sa.Table) -> sa.Column[Any]:
     """The first column of its key, which a few rows may share."""
-    return next(column for column in (*table.primary_key, *table.c) if column.name != "tenant")
+    return table.c[next(column.name for column in (*table.primary_key, *table.c) if column.name != "tenant")]
 
 
 @cache
-def _texts_of(table: sa.Table) -> sa.Select[Any] | None:
+def _texts_of(table: sa.Table) -> sa.Select[Any, str] | None:
     worded = (c for c in table.c if isinstance(c.type, sa.Text | sa.JSON) and c.name != "tenant")
     texts: list[sa.ColumnElement[str]] = [sa.func.coalesce(sa.cast(c, sa.Text), "") for c in worded]
     if not texts:

@@ -68,7 +68,8 @@ class Shell:
             """A long list's lines are left for the terminal to wrap."""
 
             def print(self, *shown: Any, **options: Any) -> None:
-                super().print(*shown, **options | {"crop": False})
+                options["crop"] = False
+                super().print(*shown, **options)
 
         # Markup is off, so that what people wrote is never read as styling.
         return Uncropped(markup=False, highlight=False, emoji=False)
