@@ -74,7 +74,8 @@ def _holding(rows: Sequence[tuple[Any, ...]], sought: Sought) -> set[Any]:
 
 def _key_of(table: sa.Table) -> sa.Column[Any]:
     """The first column of its key, which a few rows may share."""
-    return table.c[next(column.name for column in (*table.primary_key, *table.c) if column.name != "tenant")]
+    columns: list[sa.Column[Any]] = [*table.primary_key, *table.c]
+    return next(column for column in columns if column.name != "tenant")
 
 
 @cache

@@ -19,7 +19,7 @@ from zhongshu.state.records import Record
 
 _FIRST = ("entry", "decision", "item", "person")
 _UNSHOWN = {"tenant", "zone", "language", "live", "updated_at", "scores"}
-_MARKUP = re.compile(r"[\\`*\[\]<>|~&#]|(?<![^\W_])_|_(?![^\W_])")
+_MARKUP = re.compile(r"[\\`*\[\]<>|~&#]|_(?<![^\W_]_)|_(?![^\W_])")
 
 
 def write(env: Env, tenants: Sequence[str], out: IO[bytes]) -> Transfer:
@@ -71,4 +71,4 @@ def _shown(value: Any) -> str:
         return "; ".join(f"{_shown(key)}: {_shown(member)}" for key, member in value.items())
     if isinstance(value, list | tuple):
         return ", ".join(map(_shown, value))
-    return "<br>".join(_MARKUP.sub(r"\\\g<0>", str(value)).splitlines())
+    return "<br>".join(_MARKUP.sub(lambda mark: "\\" + mark[0], str(value)).splitlines())
