@@ -50,7 +50,8 @@ def measure(zs: Zhongshu, size: int) -> None:
             print(
                 f"{path:<24} {statistics.median(cpu):4.0f} ms of CPU, {statistics.median(wall):4.0f} ms wall"
             )
-        print(f"{'/forget, once':<24} {timed(client, f'/forget?id={entry.id}')[0]:4.0f} ms of CPU")
+        single = zs.remember("the door code is 4821-XQ")  # `entry` would take its 5,000 copies with it
+        print(f"{'/forget, once':<24} {timed(client, f'/forget?id={single.id}')[0]:4.0f} ms of CPU")
 
 
 def timed(client: TestClient, path: str) -> tuple[float, float]:
