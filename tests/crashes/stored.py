@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from tests.ownership.traces import confirmed, promised
 from tests.support import ScriptedModel, Team
-from zhongshu.memory_store import listeners, rooms
+from zhongshu.memory_store import encodings, listeners, rooms
 from zhongshu.memory_store.columns import metadata
 from zhongshu.memory_store.migrations import REVISIONS
 from zhongshu.state.rooms import Room
@@ -52,6 +52,8 @@ def fill(team):
         reader.execute("SELECT count(*) FROM facts")
         zs.forget(regretted)
     zs.propose_memory("Invoices go out on the first of the month")
+    with zs.env.store.write("default") as tx:
+        encodings.save(tx, {zs.engine.minilm().key("ok"): zs.engine.minilm().dump("ok")})
 
 
 def main():

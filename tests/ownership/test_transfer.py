@@ -68,6 +68,7 @@ def test_every_table_is_covered_by_export_and_by_erasure():
         "purges",
         "search_heads",
         "search_documents",
+        "encodings",
     }
     assert [name for name, table in metadata.tables.items() if "tenant" not in table.c] == ["tenants"]
 

@@ -35,6 +35,8 @@ class Backend(ABC):
     errors: ClassVar[type[Exception]]
     out_of_reach: ClassVar[tuple[str, ...]] = ()
     """Where erased text may remain after `compact`."""
+    serves_a_fleet: ClassVar[bool] = False
+    """Whether many processes take turns with many tenants."""
     snapshot: ClassVar[str]
     """Begins a transaction whose reads all see one moment."""
 

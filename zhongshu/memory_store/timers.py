@@ -26,9 +26,8 @@ _IS_DUE = timers.c.due <= sa.bindparam("_now")
 _DUE = (
     sa.select(*timers.c[Timer._fields]).where(where(timers), _IS_DUE).order_by(timers.c.due, timers.c.subject)
 )
-_TENANTS = (
-    sa.select(timers.c.tenant, sa.func.count(), sa.func.max(timers.c.due)).where(_IS_DUE).group_by("tenant")
-)
+_HOW_DUE = sa.func.count().label("timers"), sa.func.max(timers.c.due).label("latest")
+_TENANTS = sa.select(timers.c.tenant, *_HOW_DUE).where(_IS_DUE).group_by("tenant")
 
 
 def due(tx: Tx, now: datetime) -> list[Timer]:
@@ -37,4 +36,4 @@ def due(tx: Tx, now: datetime) -> list[Timer]:
 
 def tenants_due(tx: Tx, now: datetime) -> dict[str, tuple[int, datetime]]:
     """With how many timers each has due, and the time of the latest."""
-    return {row[0]: (row[1], row[2]) for row in tx.run(_TENANTS, now=now)}
+    return {row.tenant: (row.timers, row.latest) for row in tx.run(_TENANTS, now=now)}

@@ -1,8 +1,8 @@
-"""perceive → bind → score → adjudicate: the four nodes that read a Fact and write nothing."""
+"""perceive → bind → score → adjudicate: the four nodes that read a Fact and change no record."""
 
 from dataclasses import replace
 
-from zhongshu.nodes import ledger, memory
+from zhongshu.nodes import ledger, memory, sharing
 from zhongshu.nodes.env import Env, Job
 from zhongshu.policy import adjudication, binding, scoring
 from zhongshu.policy.adjudication import SURE_TO_PROPOSE
@@ -15,7 +15,9 @@ from zhongshu.state.signals import Signal
 def perceive(env: Env, case: Case, state: State) -> State:
     if given := state.get("given"):
         return {"perception": given}
-    perception = env.perceiver().perceive(case, may_spend=bool(env.model()) and env.may_spend(case.tenant))
+    may_spend = bool(env.model()) and env.may_spend(case.tenant)
+    with sharing.encodings_for(env, case):
+        perception = env.perceiver().perceive(case, may_spend=may_spend)
     env.spend(case.tenant, perception.tokens)
     spent = state["spent"]
     return {"perception": perception, "spent": replace(spent, tokens=spent.tokens + perception.tokens)}

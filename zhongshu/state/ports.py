@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from zhongshu.state.actions import Action, Delivery, Risk
 from zhongshu.state.reading import Reading, Scene
@@ -23,6 +23,19 @@ class Encoder(Protocol):
     def name(self) -> str: ...
 
     def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]": ...
+
+
+@runtime_checkable
+class SharingEncoder(Protocol):
+    """One that keeps its work on recent texts, and can hand it to another process."""
+
+    def holds(self, text: str) -> bool: ...
+
+    def key(self, text: str) -> str: ...
+
+    def dump(self, text: str) -> bytes: ...
+
+    def load(self, text: str, data: bytes) -> None: ...
 
 
 class Reader(Protocol):

@@ -38,6 +38,7 @@ _CHECKPOINTS = ("checkpoints", "checkpoint_blobs", "checkpoint_writes")
 
 class Postgres(database.Backend):
     errors = psycopg.Error
+    serves_a_fleet = True
     snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ"
     out_of_reach = (
         "PostgreSQL's write-ahead log, WAL archives, base backups, and replicas that lag or are detached",

@@ -1,8 +1,8 @@
-"""The search index. It can be rebuilt."""
+"""The search index, and the encodings that workers share. Both can be rebuilt."""
 
 import sqlalchemy as sa
 
-from zhongshu.memory_store.columns import column, metadata
+from zhongshu.memory_store.columns import Serial, column, metadata
 
 # One row for each kind of thing that a tenant has indexed: it tells a process whether its copy is current.
 heads = sa.Table(
@@ -27,4 +27,13 @@ documents = sa.Table(
     column("model", sa.BigInteger),
     column("vector", sa.LargeBinary),
     sa.Index("search_documents_by_id", "tenant", "id", "kind", unique=True),
+)
+encodings = sa.Table(
+    "encodings",
+    metadata,
+    column("seq", Serial, key=True),
+    column("tenant"),
+    column("key"),
+    column("data", sa.LargeBinary),
+    sa.Index("encodings_by_key", "tenant", "key", unique=True),
 )

@@ -1,12 +1,14 @@
 """The encoder as the rest of the product sees it: lazy, shared and cached."""
 
 import threading
+from collections import OrderedDict
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors.numpy import load, save
 
 from zhongshu.perception.encoder.build import built
 from zhongshu.perception.encoder.network import Encoding, Network
@@ -24,8 +26,9 @@ class MiniLM:
     name = "paraphrase-multilingual-MiniLM-L12-v2/int8"
 
     def __init__(self, source: str | None = None) -> None:
-        folder = str(Path(source).expanduser().absolute()) if source else None
-        self._recent = lru_cache(CACHED_TEXTS)(partial(_encode, folder))
+        self._source = str(Path(source).expanduser().absolute()) if source else None
+        self._recent: OrderedDict[str, Encoding] = OrderedDict()
+        self._lock = threading.Lock()
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """The pretrained model's unit vector for each text, from its first 128 tokens."""
@@ -33,15 +36,38 @@ class MiniLM:
         return np.array(vectors, np.float32).reshape(len(texts), DIMENSIONS)
 
     def encode(self, text: str) -> Encoding:
-        return self._recent(text)
+        with self._lock:
+            if text in self._recent:
+                self._recent.move_to_end(text)
+                return self._recent[text]
+        return self._keep(text, self._network().encode(text))
 
     def clear(self) -> None:
         """Drop all that is remembered of texts, as an erasure requires."""
-        self._recent.cache_clear()
+        with self._lock:
+            self._recent.clear()
 
+    def holds(self, text: str) -> bool:
+        return text in self._recent
 
-def _encode(source: str | None, text: str) -> Encoding:
-    with _loading:
-        if source not in _networks:
-            _networks[source] = Network(built(source))
-    return _networks[source].encode(text)
+    def key(self, text: str) -> str:
+        return blake2b(f"{self._network().name} {text}".encode(errors="replace"), digest_size=16).hexdigest()
+
+    def dump(self, text: str) -> bytes:
+        return save(vars(self.encode(text)))
+
+    def load(self, text: str, data: bytes) -> None:
+        self._keep(text, Encoding(**load(data)))
+
+    def _keep(self, text: str, encoding: Encoding) -> Encoding:
+        with self._lock:
+            self._recent[text] = encoding
+            if len(self._recent) > CACHED_TEXTS:
+                self._recent.popitem(last=False)
+        return encoding
+
+    def _network(self) -> Network:
+        with _loading:
+            if self._source not in _networks:
+                _networks[self._source] = Network(built(self._source))
+            return _networks[self._source]

@@ -31,6 +31,8 @@ class Encoding:
 
 class Network:
     def __init__(self, folder: Path) -> None:
+        self.name = folder.name
+        """It differs for other weights."""
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
         from onnxruntime.capi import onnxruntime_pybind11_state as failures
