@@ -13,7 +13,7 @@ from evals.bench import recall, talk
 from zhongshu import Verdict, Zhongshu
 from zhongshu.memory_store.records import Tx
 from zhongshu.memory_store.tables import core, people, search
-from zhongshu.policy.documents import FACT
+from zhongshu.policy.search.documents import FACT
 from zhongshu.state.items import Item
 from zhongshu.state.people import person_id
 

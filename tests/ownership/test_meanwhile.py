@@ -9,9 +9,9 @@ from zhongshu.memory_store import database
 from zhongshu.memory_store.sieve import Sieve
 from zhongshu.memory_store.tables.core import verdicts
 from zhongshu.nodes.erasure import carry_out
-from zhongshu.policy.erasure import ID
-from zhongshu.policy.quotes import Quotes
-from zhongshu.policy.sought import Sought
+from zhongshu.policy.erasure.blanking import ID
+from zhongshu.policy.erasure.quotes import Quotes
+from zhongshu.policy.erasure.sought import Sought
 
 CODE = "the door code is 4821-XQ"
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import at
-from zhongshu.policy.evidence_graph import EvidenceGraph
-from zhongshu.policy.gaps import Survey
+from zhongshu.policy.plans.evidence_graph import EvidenceGraph
+from zhongshu.policy.plans.gaps import Survey
 from zhongshu.state.gaps import Need, Source, Topic
 from zhongshu.state.memory import Entry
 

@@ -2,7 +2,7 @@ from itertools import count
 
 from zhongshu.memory_store.search import rows
 from zhongshu.nodes import indexing
-from zhongshu.policy import documents
+from zhongshu.policy.search import documents
 from zhongshu.state.memory import Entry
 
 _ids = count(1)

@@ -13,7 +13,7 @@ from tests.support import at
 from zhongshu.memory_store import database, facts, files, tenants, timers
 from zhongshu.memory_store.database import Store
 from zhongshu.memory_store.search import rows
-from zhongshu.policy import documents
+from zhongshu.policy.search import documents
 from zhongshu.state.errors import StaleWriteError, StorageError
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.items import Item

@@ -14,8 +14,8 @@ from zhongshu.memory_store.sieve import Sieve, rows_at
 from zhongshu.memory_store.tables import core, people, search
 from zhongshu.memory_store.tables.core import changes, facts, links, outbox, pending, verdicts
 from zhongshu.memory_store.tables.erasure import purges, tombstones
-from zhongshu.policy.erasure import textless, without_ids
-from zhongshu.policy.sought import Sought
+from zhongshu.policy.erasure.blanking import textless, without_ids
+from zhongshu.policy.erasure.sought import Sought
 from zhongshu.state.facts import INTERNAL_KINDS, StoredFact
 from zhongshu.state.records import Record
 

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from zhongshu.memory_store.records import Tx, where
 from zhongshu.memory_store.tables.core import facts, pending
 from zhongshu.memory_store.tables.erasure import tombstones
-from zhongshu.policy.erasure import textless
+from zhongshu.policy.erasure.blanking import textless
 from zhongshu.state.base import zone_name, zone_named
 from zhongshu.state.errors import InputError, NotFoundError
 from zhongshu.state.facts import StoredFact

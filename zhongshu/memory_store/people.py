@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from zhongshu.memory_store import facts
 from zhongshu.memory_store.records import Tx, record_from, where
 from zhongshu.memory_store.tables.people import evidence
-from zhongshu.policy import hypotheses, identity
+from zhongshu.policy.people import hypotheses, identity
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.people import SPOKEN, Account, Evidence, Person, person_id
 from zhongshu.state.tenants import Tenant

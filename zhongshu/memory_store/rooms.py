@@ -9,7 +9,7 @@ from zhongshu.memory_store.records import Tx, where
 from zhongshu.memory_store.tables import core
 from zhongshu.memory_store.tables.erasure import tombstones
 from zhongshu.memory_store.tables.team import rooms
-from zhongshu.policy.erasure import textless
+from zhongshu.policy.erasure.blanking import textless
 from zhongshu.state.rooms import Room
 
 _UNTIL = sa.bindparam("_until", type_=rooms.c.heard_until.type)

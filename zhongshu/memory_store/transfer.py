@@ -17,7 +17,7 @@ from zhongshu.memory_store.records import Tx, record_from, where
 from zhongshu.memory_store.tables import core
 from zhongshu.memory_store.tables.erasure import tombstones
 from zhongshu.memory_store.tables.tokens import tokens
-from zhongshu.policy.erasure import textless
+from zhongshu.policy.erasure.blanking import textless
 from zhongshu.state.base import zone_named
 from zhongshu.state.errors import InputError
 from zhongshu.state.facts import StoredFact

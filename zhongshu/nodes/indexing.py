@@ -9,8 +9,8 @@ from zhongshu.memory_store import facts
 from zhongshu.memory_store.records import Tx, kinds
 from zhongshu.memory_store.search import rows, shelves
 from zhongshu.nodes.env import Env
-from zhongshu.policy import documents, terms
-from zhongshu.policy.documents import FACT, Document
+from zhongshu.policy.search import documents, terms
+from zhongshu.policy.search.documents import FACT, Document
 from zhongshu.state.cases import Case, Plan
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.memory import Entry
@@ -27,7 +27,7 @@ class Match(NamedTuple):
     id: str
     cosine: float
     relevance: float
-    """Meaning and words together, 0 to 1. Recall wants `policy.relevance.RELEVANT` or more."""
+    """Meaning and words together, 0 to 1. Recall wants `policy.search.relevance.RELEVANT` or more."""
 
 
 def prepare(env: Env, case: Case, plan: Plan) -> Callable[[Tx], None]:
@@ -50,7 +50,7 @@ def nearest(env: Env, tx: Tx, kind: str, text: str, limit: int) -> list[Match]:
     with opened(env, tx, kind, text) as found:
         if not found or limit < 1:
             return []
-        from zhongshu.policy import relevance
+        from zhongshu.policy.search import relevance
 
         shelf, vector = found
         cosines = shelf.cosines(vector)

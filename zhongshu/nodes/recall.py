@@ -6,8 +6,8 @@ from zhongshu.memory_store.records import Tx
 from zhongshu.memory_store.search.entries import candidates, entry_in
 from zhongshu.nodes import indexing
 from zhongshu.nodes.env import Env
-from zhongshu.policy import documents, ranking
 from zhongshu.policy.audience import may_see
+from zhongshu.policy.search import documents, ranking
 from zhongshu.policy.text import folded
 from zhongshu.state.base import Audience
 from zhongshu.state.facts import StoredFact

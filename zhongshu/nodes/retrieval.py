@@ -10,8 +10,8 @@ from zhongshu.memory_store.search.rows import Vector
 from zhongshu.memory_store.search.shelf import Shelf
 from zhongshu.nodes import indexing
 from zhongshu.nodes.env import Env
-from zhongshu.policy import conversation, documents, periods, relevance, terms
-from zhongshu.policy.relevance import Mask, Scores
+from zhongshu.policy.search import conversation, documents, periods, relevance, terms
+from zhongshu.policy.search.relevance import Mask, Scores
 from zhongshu.policy.text import folded
 from zhongshu.state.base import Audience
 from zhongshu.state.tenants import Tenant

@@ -13,9 +13,10 @@ from zhongshu.nodes.action.requests import relay
 from zhongshu.nodes.env import Env, Job
 from zhongshu.nodes.ledger import guard
 from zhongshu.perception.chat_model import run_within
-from zhongshu.policy import binding, identity, messages
+from zhongshu.policy import binding, messages
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.focus import is_overdue
+from zhongshu.policy.people import identity
 from zhongshu.policy.text import clip
 from zhongshu.state.base import Audience, Model, explain
 from zhongshu.state.cases import Plan

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 from typing import Any
 
-from zhongshu.policy import terms
+from zhongshu.policy.search import terms
 from zhongshu.policy.text import clip
 from zhongshu.state.items import AgendaEntry
 from zhongshu.state.ledger import Decision

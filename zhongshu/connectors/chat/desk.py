@@ -13,7 +13,7 @@ from zhongshu.connectors.chat.wording import say
 from zhongshu.connectors.results import ChatResult, Edited, Recalled, Skipped
 from zhongshu.memory_store import facts, rooms
 from zhongshu.memory_store.records import Tx
-from zhongshu.policy import identity
+from zhongshu.policy.people import identity
 from zhongshu.runtime.zhongshu import Zhongshu
 from zhongshu.state.errors import InputError, ZhongshuError
 from zhongshu.state.facts import Fact, Principal

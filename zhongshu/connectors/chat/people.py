@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from zhongshu.memory_store import context, facts
 from zhongshu.memory_store.records import Tx
-from zhongshu.policy import identity
+from zhongshu.policy.people import identity
 from zhongshu.state.items import Item
 from zhongshu.state.people import Account, Person, person_id
 from zhongshu.state.reading import ASSISTANT_NAMES

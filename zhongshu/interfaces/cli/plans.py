@@ -92,7 +92,7 @@ def understanding(shell: Shell) -> None:
 def start(shell: Shell) -> None:
     """A first run: give three real tasks, and answer only what they need."""
     from zhongshu.interfaces.cli import views
-    from zhongshu.policy.asking import question
+    from zhongshu.policy.plans.asking import question
 
     zs = shell.owned()
     for number in range(1, FIRST_TASKS + 1):

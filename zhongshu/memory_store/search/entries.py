@@ -14,7 +14,7 @@ from zhongshu.memory_store.packing import Packed, Values, moment_in, record_in, 
 from zhongshu.memory_store.records import Tx, where
 from zhongshu.memory_store.search import uses
 from zhongshu.memory_store.tables.memory import entries
-from zhongshu.policy.ranking import Candidate
+from zhongshu.policy.search.ranking import Candidate
 from zhongshu.state.errors import StorageError
 from zhongshu.state.memory import Entry
 

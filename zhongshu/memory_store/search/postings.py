@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from zhongshu.policy.relevance import Hits
+from zhongshu.policy.search.relevance import Hits
 
 # A posting is one number: 32 bits of term, 28 of slot and 4 of count.
 _COUNT_BITS, _MOST, _SLOT = 4, 15, 2**28 - 1

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 
 from zhongshu.memory_store.records import Tx, where
 from zhongshu.memory_store.tables.search import documents, heads
-from zhongshu.policy.documents import Document
-from zhongshu.policy.terms import number
+from zhongshu.policy.search.documents import Document
+from zhongshu.policy.search.terms import number
 
 _PAGE = 5000
 _HEAD = sa.select(heads.c.edition, heads.c.last).where(where(heads, "kind"))

@@ -12,10 +12,10 @@ from zhongshu.memory_store.search.entries import HeldEntries
 from zhongshu.memory_store.search.postings import Postings
 from zhongshu.memory_store.search.rows import Vector
 from zhongshu.memory_store.search.vectors import Vectors
-from zhongshu.policy import relevance
-from zhongshu.policy.documents import PRIVATE
-from zhongshu.policy.relevance import Evidence, Mask, Scores, Slots
-from zhongshu.policy.terms import number
+from zhongshu.policy.search import relevance
+from zhongshu.policy.search.documents import PRIVATE
+from zhongshu.policy.search.relevance import Evidence, Mask, Scores, Slots
+from zhongshu.policy.search.terms import number
 
 Readers = list[list[int]] | None
 """The facets of each one who is looking. None is the whole tenant."""

@@ -4,7 +4,7 @@ import numkong
 import numpy as np
 from numpy.typing import NDArray
 
-from zhongshu.policy.relevance import Scores
+from zhongshu.policy.search.relevance import Scores
 
 _BLOCK = 4096
 """A packed block cannot grow, so the last one is packed again at each addition."""

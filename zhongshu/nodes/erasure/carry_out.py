@@ -10,8 +10,8 @@ from zhongshu.memory_store.tables import core
 from zhongshu.nodes import indexing
 from zhongshu.nodes.env import Env
 from zhongshu.nodes.erasure.copies import Copies
-from zhongshu.policy import steps
-from zhongshu.policy.erasure import MARK, can_be_flagged, say, textless
+from zhongshu.policy.erasure.blanking import MARK, can_be_flagged, say, textless
+from zhongshu.policy.plans import steps
 from zhongshu.state.actions import Action, Approval
 from zhongshu.state.cases import Case, Plan
 from zhongshu.state.items import Item

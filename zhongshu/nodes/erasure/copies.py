@@ -9,9 +9,16 @@ from zhongshu.memory_store.records import record_from
 from zhongshu.memory_store.sieve import Sieve
 from zhongshu.memory_store.tables import core
 from zhongshu.nodes.erasure.scope import Scope
-from zhongshu.policy.erasure import bare_label, is_utterance, outlives_its_words, reworded, strings, words
-from zhongshu.policy.quotes import Quotes, codes_in, may_paraphrase, phrases_of
-from zhongshu.policy.sought import Sought
+from zhongshu.policy.erasure.blanking import (
+    bare_label,
+    is_utterance,
+    outlives_its_words,
+    reworded,
+    strings,
+    words,
+)
+from zhongshu.policy.erasure.quotes import Quotes, codes_in, may_paraphrase, phrases_of
+from zhongshu.policy.erasure.sought import Sought
 from zhongshu.policy.text import terms, without_vocative
 from zhongshu.state.actions import Action
 from zhongshu.state.facts import INTERNAL_KINDS, StoredFact

@@ -13,7 +13,7 @@ from zhongshu.nodes.erasure import carry_out
 from zhongshu.nodes.erasure.copies import Copies
 from zhongshu.nodes.erasure.scope import Scope
 from zhongshu.policy import messages
-from zhongshu.policy.erasure import is_confirmed, say
+from zhongshu.policy.erasure.blanking import is_confirmed, say
 from zhongshu.state.cases import Plan
 from zhongshu.state.errors import NotFoundError, RefusedError
 from zhongshu.state.facts import Order

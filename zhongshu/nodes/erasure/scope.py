@@ -7,7 +7,7 @@ from zhongshu.memory_store import erasure, facts, journal
 from zhongshu.memory_store.columns import RECORD_TABLES
 from zhongshu.memory_store.records import Tx
 from zhongshu.memory_store.tables.core import links
-from zhongshu.policy.erasure import (
+from zhongshu.policy.erasure.blanking import (
     MARK,
     bare_label,
     is_utterance,

@@ -38,7 +38,7 @@ def bearing_on(env: Env, tx: Tx, text: str, viewers: Audience) -> list[Decision]
     """The binding decisions that bear on a request."""
     if ledger.is_empty(tx):
         return []
-    from zhongshu.policy.relevance import RELEVANT
+    from zhongshu.policy.search.relevance import RELEVANT
 
     near = indexing.nearest(env, tx, Decision.KIND, text, IN_A_PROMPT)
     found = tx.find(Decision, id=tuple(match.id for match in near if match.relevance >= RELEVANT))

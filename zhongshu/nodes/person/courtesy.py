@@ -7,8 +7,9 @@ from zhongshu.memory_store.people import evidence_of
 from zhongshu.nodes import routines
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.person import guesses
-from zhongshu.policy import hypotheses, manners, messages
-from zhongshu.policy.manners import Manners
+from zhongshu.policy import messages
+from zhongshu.policy.people import hypotheses, manners
+from zhongshu.policy.people.manners import Manners
 from zhongshu.state.actions import UNSENT, Action, Approval
 from zhongshu.state.cases import Plan
 from zhongshu.state.facts import Order

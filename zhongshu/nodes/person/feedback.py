@@ -3,7 +3,7 @@
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.person import guesses
 from zhongshu.nodes.person.profile import check_speaker
-from zhongshu.policy import manners, wishes
+from zhongshu.policy.people import manners, wishes
 from zhongshu.state.actions import Action
 from zhongshu.state.cases import Plan
 from zhongshu.state.errors import RefusedError

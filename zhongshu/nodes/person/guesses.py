@@ -7,8 +7,9 @@ from zhongshu.memory_store import journal
 from zhongshu.memory_store.people import evidence_of
 from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job
-from zhongshu.policy import hypotheses, identity, manners, messages
+from zhongshu.policy import messages
 from zhongshu.policy.audience import may_see, narrowest
+from zhongshu.policy.people import hypotheses, identity, manners
 from zhongshu.policy.text import clip
 from zhongshu.state.actions import Approval
 from zhongshu.state.base import Audience

@@ -3,8 +3,8 @@
 from typing import Any
 
 from zhongshu.nodes.env import Job, OrderHandler
-from zhongshu.policy import identity
-from zhongshu.policy.identity import Roster
+from zhongshu.policy.people import identity
+from zhongshu.policy.people.identity import Roster
 from zhongshu.state.actions import Action
 from zhongshu.state.cases import Case, Plan, outcome_on
 from zhongshu.state.errors import RefusedError

@@ -5,8 +5,8 @@ from typing import Any
 from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.person import guesses
-from zhongshu.policy import hypotheses, manners, wishes
 from zhongshu.policy.audience import may_see
+from zhongshu.policy.people import hypotheses, manners, wishes
 from zhongshu.state.cases import Plan
 from zhongshu.state.errors import RefusedError
 from zhongshu.state.facts import Order

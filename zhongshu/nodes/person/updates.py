@@ -4,8 +4,8 @@ from typing import Any
 
 from zhongshu.nodes.env import Job, RulingHandler
 from zhongshu.nodes.person import guesses
-from zhongshu.policy import wishes
 from zhongshu.policy.conflicts import Claim, settle
+from zhongshu.policy.people import wishes
 from zhongshu.state.cases import Plan, Ruling
 from zhongshu.state.people import WorkState
 

@@ -4,9 +4,9 @@ from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.plans import matching, questions, surveying
 from zhongshu.nodes.staging import Draft
-from zhongshu.policy import answers
-from zhongshu.policy.footing import words_of
 from zhongshu.policy.memory import drafting, standing
+from zhongshu.policy.plans import answers
+from zhongshu.policy.plans.footing import words_of
 from zhongshu.policy.text import folded, yes_or_no
 from zhongshu.state.actions import Answer, Approval
 from zhongshu.state.cases import Plan, outcome_on

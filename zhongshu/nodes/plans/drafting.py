@@ -4,8 +4,8 @@ import logging
 from collections.abc import Sequence
 
 from zhongshu.nodes.env import Env, Job
-from zhongshu.policy import answers, procedures
 from zhongshu.policy.audience import may_see
+from zhongshu.policy.plans import answers, procedures
 from zhongshu.policy.text import terms
 from zhongshu.state.base import Audience
 from zhongshu.state.errors import InputError, ModelError

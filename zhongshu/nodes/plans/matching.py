@@ -6,9 +6,9 @@ from functools import partial
 from zhongshu.memory_store import needs
 from zhongshu.nodes.env import Job
 from zhongshu.nodes.staging import Draft
-from zhongshu.policy import answers
 from zhongshu.policy.audience import may_see
-from zhongshu.policy.footing import footing_of, words_of
+from zhongshu.policy.plans import answers
+from zhongshu.policy.plans.footing import footing_of, words_of
 from zhongshu.state.cases import Case
 from zhongshu.state.gaps import ONE_OFF, Source, Topic
 from zhongshu.state.memory import Entry

@@ -8,7 +8,7 @@ from zhongshu.nodes import routines
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.plans import drafting, matching, review, surveying
 from zhongshu.nodes.staging import Draft
-from zhongshu.policy import answers, gaps
+from zhongshu.policy.plans import answers, gaps
 from zhongshu.policy.text import clip
 from zhongshu.state.base import digest
 from zhongshu.state.cases import Plan, outcome_on

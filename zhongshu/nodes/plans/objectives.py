@@ -5,8 +5,9 @@ from zhongshu.nodes.concern.tracking import close_item
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.plans import needing
 from zhongshu.nodes.staging import Draft
-from zhongshu.policy import gaps, messages, procedures, steps
-from zhongshu.policy.asking import say
+from zhongshu.policy import messages
+from zhongshu.policy.plans import gaps, procedures, steps
+from zhongshu.policy.plans.asking import say
 from zhongshu.policy.text import clip, conversation_language
 from zhongshu.state.actions import Approval
 from zhongshu.state.base import zone_named

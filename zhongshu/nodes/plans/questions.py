@@ -6,8 +6,9 @@ from typing import Any
 from zhongshu.nodes import cards
 from zhongshu.nodes.env import Job
 from zhongshu.nodes.staging import Draft
-from zhongshu.policy import asking, messages
-from zhongshu.policy.gaps import Survey, by_urgency
+from zhongshu.policy import messages
+from zhongshu.policy.plans import asking
+from zhongshu.policy.plans.gaps import Survey, by_urgency
 from zhongshu.state.actions import Approval
 from zhongshu.state.base import digest
 from zhongshu.state.gaps import Ask, Gap, Need, Occasion, Topic

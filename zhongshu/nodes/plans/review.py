@@ -6,9 +6,9 @@ from zhongshu.nodes import cards, routines
 from zhongshu.nodes.env import Job, OrderHandler
 from zhongshu.nodes.plans import matching, questions, surveying
 from zhongshu.nodes.staging import Draft
-from zhongshu.policy import steps
-from zhongshu.policy.footing import stale_at
-from zhongshu.policy.gaps import Survey
+from zhongshu.policy.plans import steps
+from zhongshu.policy.plans.footing import stale_at
+from zhongshu.policy.plans.gaps import Survey
 from zhongshu.state.cases import Plan, outcome_on
 from zhongshu.state.facts import Order
 from zhongshu.state.gaps import Need, Topic

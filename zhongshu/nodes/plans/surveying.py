@@ -5,9 +5,9 @@ from datetime import datetime
 
 from zhongshu.memory_store import needs
 from zhongshu.nodes.staging import Draft
-from zhongshu.policy.evidence_graph import EvidenceGraph
-from zhongshu.policy.footing import WORTH, footing_of, worth
-from zhongshu.policy.gaps import Survey
+from zhongshu.policy.plans.evidence_graph import EvidenceGraph
+from zhongshu.policy.plans.footing import WORTH, footing_of, worth
+from zhongshu.policy.plans.gaps import Survey
 from zhongshu.state.gaps import Need, Topic
 from zhongshu.state.items import Item
 from zhongshu.state.people import Evidence

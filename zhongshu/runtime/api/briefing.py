@@ -43,7 +43,7 @@ class BriefingArea(Area):
 
     def _items_near(self, text: str, viewer: Viewer) -> list[AgendaEntry]:
         from zhongshu.perception.nearness import nearness
-        from zhongshu.policy.relevance import RELEVANT
+        from zhongshu.policy.search.relevance import RELEVANT
 
         held = {
             e.item: e for e in focus.in_focus_order(self._list(Item, viewer, state=OPEN_STATES), self.now())

@@ -7,7 +7,7 @@ from zhongshu.state.gaps import Gap, Need, WeakPoint
 from zhongshu.state.plans import Objective
 
 if TYPE_CHECKING:
-    from zhongshu.policy.gaps import Survey
+    from zhongshu.policy.plans.gaps import Survey
 
 _UNANSWERED = {"candidate": None, "options": (), "sources": (), "weak_point": None, "card": None}
 

@@ -6,7 +6,7 @@ from typing import IO
 
 from zhongshu.memory_store import facts, files, transfer
 from zhongshu.memory_store.columns import RECORD_TABLES
-from zhongshu.policy.erasure import textless
+from zhongshu.policy.erasure.blanking import textless
 from zhongshu.runtime import archive, readable
 from zhongshu.runtime.api.base import Area
 from zhongshu.runtime.purge import purge

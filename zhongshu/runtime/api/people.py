@@ -9,8 +9,8 @@ from pydantic import TypeAdapter
 from zhongshu.memory_store import context, journal
 from zhongshu.memory_store.people import evidence_of
 from zhongshu.memory_store.records import Tx, class_of
-from zhongshu.policy import hypotheses, identity
 from zhongshu.policy.audience import may_see, narrowest
+from zhongshu.policy.people import hypotheses, identity
 from zhongshu.runtime.api.base import Area, Viewer
 from zhongshu.state.actions import Action
 from zhongshu.state.base import validating

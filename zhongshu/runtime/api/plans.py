@@ -14,7 +14,7 @@ from zhongshu.state.memory import Entry
 from zhongshu.state.plans import MAX_TITLE, Drafted, Objective, Outline, Slot, Step, parse_outline
 
 if TYPE_CHECKING:
-    from zhongshu.policy.gaps import Survey
+    from zhongshu.policy.plans.gaps import Survey
 
 
 class PlansArea(UnderstandingArea):

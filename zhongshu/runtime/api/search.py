@@ -1,7 +1,7 @@
 """Recall over confirmed entries, and search over past Facts."""
 
 from zhongshu.nodes import indexing, recall
-from zhongshu.policy.ranking import check_order
+from zhongshu.policy.search.ranking import check_order
 from zhongshu.runtime.api.base import Area, Viewer
 from zhongshu.state.errors import InputError
 from zhongshu.state.facts import MAX_TEXT, StoredFact

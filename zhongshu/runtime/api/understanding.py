@@ -11,7 +11,7 @@ from zhongshu.state.plans import Objective
 
 class UnderstandingArea(GapsArea):
     def understanding(self) -> Understanding:
-        from zhongshu.policy.gaps import demand_of
+        from zhongshu.policy.plans.gaps import demand_of
 
         self._only_owner("see the understanding curve")
         now, needs = self.now(), defaultdict(list)

@@ -6,9 +6,9 @@ from datetime import datetime, time, tzinfo
 import numpy as np
 from numpy.typing import NDArray
 
-from zhongshu.policy import relevance
-from zhongshu.policy.periods import Period
-from zhongshu.policy.relevance import Evidence, Mask, Scores
+from zhongshu.policy.search import relevance
+from zhongshu.policy.search.periods import Period
+from zhongshu.policy.search.relevance import Evidence, Mask, Scores
 
 PAUSE = 3 * 3600
 """Seconds of silence that end a sitting in a channel."""

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import Stemmer
 
-from zhongshu.policy import glossary
 from zhongshu.policy import text as words
+from zhongshu.policy.search import glossary
 
 MOST_TERMS = 128
 CHARACTER_WEIGHT = 0.3

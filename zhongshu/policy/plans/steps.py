@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime, time, tzinfo
 
 from zhongshu.policy import binding, items
-from zhongshu.policy.asking import say
+from zhongshu.policy.plans.asking import say
 from zhongshu.policy.refs import refs_in
 from zhongshu.policy.text import clip
 from zhongshu.state.cases import Case

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from zhongshu.policy.answers import value_in
-from zhongshu.policy.evidence_graph import EvidenceGraph
-from zhongshu.policy.footing import WORTH, confirmed_at, footing_of, words_of
+from zhongshu.policy.plans.answers import value_in
+from zhongshu.policy.plans.evidence_graph import EvidenceGraph
+from zhongshu.policy.plans.footing import WORTH, confirmed_at, footing_of, words_of
 from zhongshu.state.gaps import Gap, GapType, Need, Provenance, Source, Topic, WeakPoint
 from zhongshu.state.memory import Entry
 from zhongshu.state.plans import Strength

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from zhongshu.policy import terms
+from zhongshu.policy.search import terms
 from zhongshu.policy.text import folded
 from zhongshu.state.base import Audience
 from zhongshu.state.facts import StoredFact

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from operator import eq
 
-from zhongshu.policy.erasure import ID, MARK
+from zhongshu.policy.erasure.blanking import ID, MARK
 from zhongshu.policy.text import terms
 
 _KEY = 12

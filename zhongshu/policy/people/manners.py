@@ -7,8 +7,8 @@ from functools import partial
 
 from zhongshu.policy import topics, wording
 from zhongshu.policy.hours import after_quiet_hours
+from zhongshu.policy.people.wished_times import DAYS
 from zhongshu.policy.text import clip
-from zhongshu.policy.wished_times import DAYS
 from zhongshu.state.actions import Action
 from zhongshu.state.base import zone_named
 from zhongshu.state.items import Item

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from zhongshu.policy.quotes import Quotes
+from zhongshu.policy.erasure.quotes import Quotes
 
 # Every id that `erasure.ID` matches holds one of these, and a fixed start makes them far quicker to find.
 _HASHES = (re.compile(r"_[a-z2-7]{8}"), re.compile(r"digest:[a-z2-7]{8}"))

@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from zhongshu.policy import terms as search_terms
 from zhongshu.policy.caches import erasable
+from zhongshu.policy.search import terms as search_terms
 from zhongshu.policy.statements import compare
 from zhongshu.policy.text import folded, terms
 

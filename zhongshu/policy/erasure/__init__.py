@@ -1,0 +1,1 @@
+"""What an erasure looks for, and what it leaves."""

@@ -1,0 +1,1 @@
+"""Who is who, what is believed of them, and how they like to be messaged."""

@@ -1,0 +1,1 @@
+"""A plan's steps and needs, what answers them, and which gaps to ask about."""

@@ -1,0 +1,1 @@
+"""How texts are indexed, matched to a query and ranked."""
