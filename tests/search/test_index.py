@@ -1,3 +1,5 @@
+import gc
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
@@ -7,6 +9,7 @@ import numpy as np
 import pytest
 
 from tests.search.helpers import store, texts
+from tests.support import Team
 from zhongshu.memory_store.search import postings, shelves, vectors
 from zhongshu.nodes import indexing
 from zhongshu.state.cases import Plan
@@ -123,3 +126,14 @@ def test_vectors_keep_their_slots_across_blocks(team, monkeypatch):
         made += store(team, *islice(words, size))
         for entry in made:
             assert nearest(team, "entry", entry.conclusion)[0][:2] == (entry.id, pytest.approx(1, abs=0.01))
+
+
+def test_a_database_that_is_let_go_takes_its_shelves_with_it(db):
+    team = Team(db)
+    with team.zs:
+        store(team, "Spare key")
+        assert team.zs.recall("spare key")
+    engine = weakref.ref(team.zs.env.store.backend.engine)
+    del team
+    gc.collect()
+    assert engine() is None

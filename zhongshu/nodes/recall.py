@@ -45,7 +45,7 @@ def entries(
         if not opened:
             return []
         shelf, vector = opened
-        held, among = shelf.entries(env.store, tx), retrieval.visible(shelf, tenant, viewers)
+        held, among = shelf.entries(tx), retrieval.visible(shelf, tenant, viewers)
         rows: dict[str, Values] = {}
         found: list[ranking.Candidate] = []
         for page in retrieval.pages(shelf, *retrieval.entries(shelf, vector, among, query, tag), wanted):
@@ -55,7 +55,7 @@ def entries(
                 break
         rows = {entry.id: rows[entry.id] for entry in ranking.ranked(found, order, now)[:limit]}
         if count_use and rows:
-            held.use(rows, now)
+            held.use(env.store, rows, now)
     best = map(entry_in, rows.values())
     return [entry for entry in best if may_see(tenant, viewers, entry.audience)]
 

@@ -34,8 +34,10 @@ _STANDING = itemgetter(*(_PLACE[name] for name in _RANKED_BY))
 class HeldEntries:
     """Exact, because a new version takes a new slot, and a change in place skips a number on the shelf."""
 
-    def __init__(self, store: Store, tx: Tx, slots: Sequence[str], last: int) -> None:
-        self._store, self._tenant = store, tx.tenant
+    def __init__(self, tx: Tx, slots: Sequence[str], last: int) -> None:
+        self._tenant = tx.tenant
+        self._store: Store | None = None
+        """Held only while uses are unwritten, or the shelves would keep their own database alive."""
         self._slots, self._skipped = len(slots), last - len(slots)
         self._rows: dict[str, str] = {}
         self._unwritten: dict[str, uses.Uses] = {}
@@ -65,25 +67,27 @@ class HeldEntries:
                     self._hold(tuples(tx, _NAMED, batch))
             return {key: values_in(self._rows[key]) for key in ids if key in self._rows}
 
-    def use(self, found: Mapping[str, Values], now: datetime) -> None:
+    def use(self, store: Store, found: Mapping[str, Values], now: datetime) -> None:
         """Count one use of each, here and in those values. The database follows in a moment."""
         stamp = now.astimezone(UTC).replace(tzinfo=None).isoformat()
         with self._lock:
+            self._store = store
             for key, values in found.items():
                 values[_LAST_USED], values[_USE_COUNT] = stamp, values[_USE_COUNT] + 1
                 if key in self._rows:
                     self._rows[key] = to_json(values).decode()
                 earlier = self._unwritten.get(key)
                 self._unwritten[key] = uses.Uses(earlier.times + 1 if earlier else 1, now)
-        self._store.deferred.add(self._tenant, self._write)
+        store.deferred.add(self._tenant, self._write)
 
     def _write(self) -> None:
         with self._lock:
+            store, self._store = self._store, None
             counted, self._unwritten = self._unwritten, {}
-            if not counted:
+            if not (store and counted):
                 return
             try:
-                with self._store.expendable_write(self._tenant) as tx:
+                with store.expendable_write(self._tenant) as tx:
                     uses.add(tx, counted)
                 self._skipped += 1
             except StorageError:  # a count is not worth failing a read for

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
-from zhongshu.memory_store.database import Store
 from zhongshu.memory_store.records import Tx
 from zhongshu.memory_store.search.entries import HeldEntries
 from zhongshu.memory_store.search.postings import Postings
@@ -99,8 +98,8 @@ class Shelf:
             self._seen_by = readers, self.current & ~hidden
         return self._seen_by[1].copy()
 
-    def entries(self, store: Store, tx: Tx) -> HeldEntries:
+    def entries(self, tx: Tx) -> HeldEntries:
         """For the shelf of entries."""
-        self._entries = self._entries or HeldEntries(store, tx, self.ids, self.last)
+        self._entries = self._entries or HeldEntries(tx, self.ids, self.last)
         self._entries.follow(self.ids, self.last)
         return self._entries
