@@ -1,4 +1,5 @@
 import json
+import re
 import stat
 
 import pytest
@@ -131,6 +132,16 @@ def test_an_import_indexes_what_it_brings_and_nothing_else(busy, file, elsewhere
         assert decided.id not in [match.id for match in indexing.nearest(zs.env, tx, "decision", "deploy", 5)]
 
 
+def test_recall_follows_an_import_that_was_cut_off_before_its_indexing(busy, file, elsewhere, monkeypatch):
+    elsewhere.zs.import_(file)
+    assert elsewhere.zs.recall("门禁密码")
+    busy.zs.archive_entry(busy.entry.id)
+    busy.zs.export(file)
+    monkeypatch.setattr(indexing, "refresh", lambda *_: None)
+    elsewhere.zs.import_(file)
+    assert elsewhere.zs.recall("门禁密码") == []
+
+
 def test_histories_that_have_parted_are_refused(busy, file, elsewhere):
     elsewhere.zs.import_(file)
     elsewhere.read_as("block", "Sam", "stuck", "03-21 10:00", item=busy.item)
@@ -183,6 +194,7 @@ def test_tombstones_move_with_the_export(busy, file, elsewhere):
         (lambda text: text.replace('"asserted":true', '"asserted":[]'), r"row \d+: asserted"),
         (lambda text: text.replace('"state":"chased"', '"state":"lost"'), r"row \d+: state"),
         (lambda text: text.replace('"position":0', f'"position":{2**70}'), r"row \d+: position"),
+        (lambda text: re.sub('"at":"[^"]+"', '"at":"0001-01-01T00:00:00+08:00"', text), "years 1 to 9999"),
         (lambda text: text.replace('"body":{"reason"', '"body":{"raisin"'), r"row \d+: reason"),
     ],
 )

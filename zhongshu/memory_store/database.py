@@ -150,6 +150,10 @@ class Store:
             raise StaleWriteError(str(error.orig).partition("\n")[0]) from error
         except (sa.exc.DBAPIError, self.backend.errors) as error:
             raise self.backend.explain(getattr(error, "orig", error)) from error
+        except sa.exc.StatementError as error:
+            if isinstance(error.orig, OverflowError):
+                raise InputError("a time falls outside the years 1 to 9999, in UTC") from error
+            raise
 
 
 def _backend_for(location: str) -> Backend:

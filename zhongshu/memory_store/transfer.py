@@ -14,6 +14,7 @@ from zhongshu.memory_store.bulk import Bulk
 from zhongshu.memory_store.columns import RECORD_TABLES, Moment, metadata
 from zhongshu.memory_store.erasure import REBUILT
 from zhongshu.memory_store.records import Tx, record_from, where
+from zhongshu.memory_store.search import rows as index
 from zhongshu.memory_store.tables import core
 from zhongshu.memory_store.tables.erasure import tombstones
 from zhongshu.memory_store.tables.tokens import tokens
@@ -21,6 +22,7 @@ from zhongshu.policy.erasure.blanking import textless
 from zhongshu.state.base import zone_named
 from zhongshu.state.errors import InputError
 from zhongshu.state.facts import StoredFact
+from zhongshu.state.memory import Entry
 from zhongshu.state.records import Record
 from zhongshu.state.tenants import Tenant
 from zhongshu.state.verdicts import Verdict
@@ -98,6 +100,8 @@ class Merge:
 
     def finish(self) -> None:
         self._bulk.flush()
+        # The index follows only after the commit, and until then recall must not trust the entries it holds.
+        index.skip(self.tx, Entry.KIND)
 
     def _add_tenant(self, tenant: Tenant) -> None:
         zone_named(tenant.zone)
