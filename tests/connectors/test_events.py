@@ -1,5 +1,7 @@
 """What events do to items."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from tests.connectors import payloads as sent
@@ -7,6 +9,7 @@ from tests.support import at, types
 from zhongshu import Principal
 from zhongshu.connectors import github, gitlab
 from zhongshu.policy.refs import refs_in
+from zhongshu.state.reading import Part, Reading
 from zhongshu.state.signals import Signal
 
 AGENT = Principal(role="agent", name="bot")
@@ -183,6 +186,48 @@ def test_an_agents_word_does_not_stand_in_for_one_of_two_merges(team):
     claim(team, "pay/api!317", status="done")
     hook(team, sent.merge_request("merge"))
     assert team.zs.item(item).is_open
+
+
+def test_an_agents_word_does_not_take_back_a_merge(team):
+    item = promise(team, "I'll land pay/api!317 and pay/api!318")
+    team.zs.ingest(team.fact("ci", "pay/api!317", kind="note", data={"status": "done"}))
+    claim(team, "pay/api!317", status="done")
+    team.zs.ingest(team.fact("ci", "pay/api!318", kind="note", data={"status": "done"}))
+    assert state(team, item) == "done"
+
+
+def test_an_agents_date_for_an_undated_item_is_a_question_too(team):
+    item = promise(team, "I'll fix PAY-12")
+    claim(team, "PAY-12", status="waiting", due="2026-06-01T18:00")
+    assert team.zs.item(item).due is None
+    (card,) = team.zs.inbox()
+    team.zs.approve(card.id)
+    assert team.zs.item(item).due == at("06-01 18:00")
+
+
+@pytest.mark.parametrize(
+    ("act", "text"),
+    [
+        ("chase", "Any news? I need it by June 1"),
+        ("chase", "zhongshu, chase that"),
+        ("accept", "Mine, by June 1"),
+    ],
+)
+def test_an_agent_cannot_talk_its_way_into_an_item(make_team, act, text):
+    script = {"I'll get Bob to fix PAY-12 by Friday": "promise", text: act, "It is done": "done"}
+
+    def read(scene):
+        said, item = scene.message.text, next((item.id for item in scene.items), None)
+        return Reading(parts=(Part(act=script[said], text=said, confidence=0.99, item=item, who="Bob"),))
+
+    team = make_team(reader=SimpleNamespace(read=read))
+    promised, *claims = script
+    item = team.say("Sam", promised).outcomes[0].item
+    before = team.zs.item(item)
+    for words in claims:
+        team.zs.acting_as(AGENT).ingest(team.fact("bot", words))
+    after = team.zs.item(item)
+    assert after.is_open and (after.who, after.due) == (before.who, before.due)
 
 
 def test_an_agent_closes_what_it_owes(team):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from zhongshu.policy.audience import may_see
-from zhongshu.policy.binding import is_party
+from zhongshu.policy.binding import is_party, only_claims
 from zhongshu.policy.conflicts import Claim, settle
 from zhongshu.state.cases import Binding, Case, Ruling
 from zhongshu.state.items import Item
@@ -68,7 +68,7 @@ def _news(case: Case, binding: Binding, item: Item) -> Ruling:
     signal, sender = binding.signal, case.fact.sender
     if _confided(case, item):
         return Ruling(type="session_update", reason="said in private, away from whoever is waiting")
-    claimed = _only_claimed(case, item)
+    claimed = only_claims(case, item)
     if claimed and signal.act == "handover":
         return Ruling(type="session_update", reason="an agent cannot hand over someone else's item")
     if signal.label == "close":
@@ -79,8 +79,8 @@ def _news(case: Case, binding: Binding, item: Item) -> Ruling:
             reason = f"{sender} would drop it, but did not ask for it"
             return Ruling(type="advance_concern", reason=reason, doubt="cancelled")
         return Ruling(type="close_concern", reason="delivered" if signal.act == "done" else "called off")
-    if item.due and signal.due and signal.due != item.due and signal.act == "redate":
-        heard = Claim("party" if is_party(case, item) and not claimed else "hearsay", case.fact.at)
+    if (item.due or claimed) and signal.due and signal.due != item.due and signal.act == "redate":
+        heard = Claim("party" if is_party(case, item) else "hearsay", case.fact.at)
         if settle("item", Claim("party", item.touched_at), heard) == "unsettled":
             reason = f"{sender} gives another date, but neither owes it nor asked for it"
             return Ruling(type="advance_concern", reason=reason, doubt="date")
@@ -89,12 +89,6 @@ def _news(case: Case, binding: Binding, item: Item) -> Ruling:
     if binding.scores.confidence >= SURE_TO_OPEN and (item.act != "risk" or signal.act != "progress"):
         return Ruling(type="create_concern", reason="more evidence promotes the watch item")
     return Ruling(type="agenda_watch", reason="more evidence for a watch item")
-
-
-def _only_claimed(case: Case, item: Item) -> bool:
-    """Whatever an agent sends is a model's word, not a tool's record. It settles only its own items."""
-    parties = (item.who, item.asker, item.delegated_by)
-    return case.fact.authority == "agent" and not any(map(case.speaks_for, parties))
 
 
 def _confided(case: Case, item: Item) -> bool:

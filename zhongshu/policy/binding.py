@@ -9,7 +9,7 @@ from zhongshu.state.cases import Binding, Case
 from zhongshu.state.items import Item
 from zhongshu.state.signals import Signal
 
-_REMIND_ME = re.compile(r"\b(?:remind|ping|nudge|wake) me\b|(?:提醒|叫)(?:一?下)?我(?![们們的])", re.I)
+_REMIND = r"(?:\b(?:remind|ping|nudge|wake)\b|(?:提醒|叫)(?:一?下)?)\s*@?"
 
 
 def bind(case: Case, signals: Iterable[Signal]) -> list[Binding]:
@@ -27,8 +27,8 @@ def _bindings_of(case: Case, signal: Signal) -> list[Binding]:
     who = resolve(case, signal.who or case.fact.sender)
     if case.fact.kind != "message":
         return events.bind(case, signal, who)
-    if signal.act == "remind" and _REMIND_ME.search(signal.text):
-        who = case.fact.sender  # "Remind me to call Ana" is not for Ana, whoever a reader picked.
+    if signal.act == "remind" and _is_for_the_speaker(signal.text, signal.who or who):
+        who = case.fact.sender
     if signal.act == "block":
         # "Waiting on !320" names what is in the way, and its merge does not keep the promise.
         signal = signal.model_copy(update={"refs": ()})
@@ -43,6 +43,13 @@ def _bindings_of(case: Case, signal: Signal) -> list[Binding]:
     return [Binding(signal=signal, who=who)]
 
 
+def _is_for_the_speaker(text: str, picked: str) -> bool:
+    """The first order counts: "remind me to ping Ana" is for me, and "remind Ana to ping me" for Ana."""
+    other = re.escape(picked.lstrip("@").partition(" ")[0])
+    first = re.search(rf"{_REMIND}(?:(me\b|我(?![们們的]))|{other}|(?:him|her|them)\b|[他她])", text, re.I)
+    return bool(first and first[1])
+
+
 def resolve(case: Case, name: str) -> str:
     """A name or alias, spelt as that person's messages spell it."""
     name = name.lstrip("@")
@@ -53,12 +60,24 @@ def resolve(case: Case, name: str) -> str:
 
 def is_party(case: Case, item: Item) -> bool:
     stranger = item.who.casefold() not in case.aliases  # somebody else must speak for an outsider
-    parties = (item.who, item.asker, item.delegated_by)
-    return case.by_owner or stranger or case.fact.kind != "message" or any(map(case.speaks_for, parties))
+    if case.by_owner or stranger or case.fact.kind != "message":
+        return not only_claims(case, item)
+    return _is_involved(case, item)
+
+
+def only_claims(case: Case, item: Item) -> bool:
+    """Whatever an agent sends is a model's word, not a tool's record. It settles only its own items."""
+    return case.fact.authority == "agent" and not _is_involved(case, item)
+
+
+def _is_involved(case: Case, item: Item) -> bool:
+    return any(map(case.speaks_for, (item.who, item.asker, item.delegated_by)))
 
 
 def _heir(case: Case, signal: Signal, item: Item, named: str) -> str:
     """Who owes the item after this news. A bystander may take it on, but not hand it to someone else."""
+    if only_claims(case, item):
+        return item.who
     if signal.act == "handover" and (case.speaks_for(named) or is_party(case, item)):
         return named
     nickname = item.who.casefold() not in case.aliases and _resemble(item.who, case.fact.sender)

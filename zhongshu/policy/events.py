@@ -29,9 +29,9 @@ def sightings_after(case: Case) -> list[Sighting]:
         news: dict[str, Any] = {"at": fact.at}
         if ref == check:
             news["failures"] = (held.failures if held else 0) + 1 if status == "failed" else 0
-        elif check is None:
-            # Another merge may close an item on the strength of this, so an agent's word is not enough.
-            news["finished"] = status in ("done", "cancelled") and fact.authority != "agent"
+        # Another merge may close an item on the strength of this, so an agent's word does not change it.
+        elif check is None and fact.authority != "agent":
+            news["finished"] = status in ("done", "cancelled")
         if held is None:
             news |= {"repository": parts.repository, "sign": parts.sign, "mark": parts.mark}
             changed.append(case.new(Sighting, id=Sighting.id_of(ref), ref=ref, **news))

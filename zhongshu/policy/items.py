@@ -5,7 +5,7 @@ from typing import Any
 
 from zhongshu.policy.adjudication import SURE_TO_OPEN
 from zhongshu.policy.audience import may_see
-from zhongshu.policy.binding import is_party
+from zhongshu.policy.binding import is_party, only_claims
 from zhongshu.policy.hours import working_days_later
 from zhongshu.policy.text import is_addressed, without_vocative
 from zhongshu.state.cases import Binding, Case
@@ -57,21 +57,24 @@ def opened(case: Case, binding: Binding, key: object, *, watch: bool) -> Item:
 def advanced(case: Case, binding: Binding, item: Item, *, promote: bool, take_date: bool) -> Item:
     signal, fact = binding.signal, case.fact
     fields: dict[str, Any] = {"touched_at": max(fact.at, item.touched_at), "who": binding.who}
+    # By chasing, an agent would become one who asked, and could then close it.
+    claimed = only_claims(case, item)
+    chased = signal.act == "chase" and not claimed
     # Words said in private stay off an item that others can see.
     if may_see(case.tenant, item.audience, fact.audience):
         fields |= {"latest": signal.text[:MAX_GOAL], "latest_act": signal.act}
         fields["refs"] = tuple(dict.fromkeys((*item.refs, *signal.refs)))[:20]
-        if signal.act == "chase" and not case.speaks_for(item.who):
+        if chased and not case.speaks_for(item.who):
             fields["asker"] = item.asker or fact.sender
     party = is_party(case, item)
-    ordered = signal.act == "chase" and is_addressed(fact)
+    ordered = chased and is_addressed(fact)
     if ordered:
         fields["delegated_by"] = fact.sender if case.by_owner else item.delegated_by or fact.sender
     # The owner's leave to nudge one person does not pass to whoever someone else names.
     fields["owner_asked"] = (item.owner_asked and (binding.who == item.who or case.by_owner)) or (
         ordered and case.by_owner
     )
-    may_date = take_date and (party or item.due is None or case.speaks_for(binding.who))
+    may_date = take_date and not claimed and (party or item.due is None or case.speaks_for(binding.who))
     redated = may_date and fact.at >= item.touched_at and _moves_date(binding, item)
     if redated:
         fields |= {"due": signal.due, "assumed": signal.assumed, "timed": signal.timed}
