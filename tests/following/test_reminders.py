@@ -189,3 +189,30 @@ def test_remind_me_is_for_the_speaker_whoever_else_it_names(team, text):
 def test_a_recurring_reminder_names_the_task_and_not_the_order(team):
     remind(team, "中枢 每周五下午四点提醒我写周报")
     assert [action.text for action in team.tick("03-20 16:00")] == ["提醒：写周报"]
+
+
+@pytest.mark.parametrize("text", ["zhongshu, remind Ana at 4pm to ping me", "中枢 16:00 提醒Ana到了叫我"])
+def test_a_reminder_for_someone_else_may_speak_of_me(team, text):
+    assert remind(team, text, who="Ana").outcomes[0].who == "Ana"
+
+
+@pytest.mark.parametrize(
+    ("text", "task"),
+    [
+        ("中枢 每周五下午四点写周报，记得提醒我", "写周报"),
+        ("中枢 每周五下午四点写周报，提醒我一下。", "写周报"),
+        ("zhongshu, timesheets are due every Friday at 4pm, remind me about it", "timesheets"),
+        ("zhongshu, remind me at 4pm on the 20th of every month to pay the rent", ": pay the rent"),
+    ],
+)
+def test_a_recurring_reminder_keeps_its_task_wherever_that_stands(team, text, task):
+    remind(team, text)
+    (action,) = team.tick("03-20 16:00")
+    assert task in action.text
+
+
+def test_a_schedule_that_holds_the_whole_order_is_not_set_twice(team):
+    order = "remind me every Friday at 4pm to write the weekly report"
+    team.zs.schedule("every Friday at 4pm", order)
+    team.read_as("remind", "Dana", f"@zhongshu {order}")
+    assert len(team.zs.schedules()) == 1

@@ -5,7 +5,8 @@ import re
 from zhongshu.state.items import Item
 
 _ORDERS = (
-    r"\b(?:remind|chase|nudge|ping|follow up with) [^,;.]{1,60}?\b(?:to|about|that|for|of) (.+)",
+    r"\b(?:remind|chase|nudge|ping|follow up with) [^,;.]{1,60}?"
+    r"\b(?:to|about|that|for|of(?! (?:the|each|every) (?:week|month|quarter|year)\b)) (.+)",
     r"\b(?:keep an eye on|watch|track) (.+)",
     r"(?:提醒|叫|催|盯着?|盯著|跟进|跟進)(?:一?下)?(?:我|{who})?(?:一?下)?[\s,，:：的]*(.+)",
 )
@@ -17,6 +18,8 @@ _TELL_ME = re.compile(
     r"(?:[,;]| and| then)+ (?:tell me|let me know|ping me)\b.*|[,，；][^,，；]*(?:告诉|通知)我\W*$",
     re.I | re.S,
 )
+_NO_TASK = re.compile(r"(?:it|this|that|them|do (?:it|so|them)|我|一?下|[吧啊哈哦呀]|please|\W)*", re.I)
+"""What is left when the task came before the order."""
 _AFTER_A_NAME = r"[,，:：]\s*|\s+(?=please|can you|could you|请|麻烦|你)"
 
 
@@ -24,7 +27,7 @@ def ordered(text: str, who: str) -> str | None:
     """Of "remind me at 4pm to call the bank", it is "call the bank"."""
     patterns = (order.replace("{who}", re.escape(who)) for order in _ORDERS)
     found = (re.search(pattern, text, re.I | re.S) for pattern in patterns)
-    return next((order[1] for order in found if order), None)
+    return next((order[1] for order in found if order and not _NO_TASK.fullmatch(order[1])), None)
 
 
 def _ordered(item: Item) -> str | None:

@@ -25,9 +25,12 @@ def _started(case: Case, key: object, text: str, to: str, when: str) -> Schedule
 def from_chat(job: Job, ruling: Ruling) -> Plan:
     case, signal = job.case, ruling.bound.signal
     said, to = without_vocative(signal.text), ruling.bound.who
-    schedule = _started(case, ruling.key, topics.ordered(said, to) or said, to, signal.text)
+    task = topics.ordered(said, to) or said
+    schedule = _started(case, ruling.key, task, to, signal.text)
     alike = job.tx.find(Schedule, to=schedule.to, rule=schedule.rule)
-    known = any(held.next_at and folded(held.text) == folded(schedule.text) for held in alike)
+    # One that an earlier release stored holds the whole order.
+    texts = (text for held in alike if held.next_at for text in (held.text, topics.ordered(held.text, to)))
+    known = any(text and folded(text) == folded(task) for text in texts)
     first = wording.when(case.language, schedule.next_at)
     return Plan([] if known else [schedule]) + messages.reply(
         case, wording.say(case.language, "scheduled", due=first)
