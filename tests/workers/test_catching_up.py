@@ -1,6 +1,8 @@
 """A connector catches up before timers fire, whichever process has which."""
 
 import os
+import subprocess
+import sys
 import threading
 from queue import Queue
 
@@ -89,3 +91,11 @@ def test_serve_holds_a_worker_while_slack_is_slow_and_frees_it_when_slack_is_rem
     assert not [action for action in team.zs.outbox() if action.type == "nudge"]
     with running(*serve, env=env):
         until(lambda: [action for action in team.zs.outbox() if action.type == "nudge"])
+
+
+def test_a_program_that_never_stops_reporting_still_exits(db):
+    program = (
+        f"import zhongshu; zs = zhongshu.Zhongshu({db!r});"
+        "reports = zs.engine.hearing.reporting('default', lambda: True); reports.__enter__()"
+    )
+    assert subprocess.run([sys.executable, "-c", program], timeout=20).returncode == 0

@@ -60,7 +60,9 @@ class Hearing:
                     with suppress(StorageError):  # the others take that for silence
                         told, at = report(state)
 
-        thread = threading.Thread(target=follow, args=report(caught_up()), name="zhongshu-hearing")
+        thread = threading.Thread(
+            target=follow, args=report(caught_up()), name="zhongshu-hearing", daemon=True
+        )
         thread.start()
         try:
             yield
