@@ -68,11 +68,9 @@ def mcp(
     """Serve MCP on standard input and output, to one agent. It can propose, and never approve."""
     with needing("mcp"):
         from zhongshu.interfaces.mcp import as_agent, create_server
-    from zhongshu.connectors import channels
     from zhongshu.interfaces import logs
 
     logs.to_stderr()
-    channels.attach(shell.zs)
     agent = as_agent(shell.zs, name)
     create_server(lambda _: agent).run()
 
