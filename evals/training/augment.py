@@ -1,4 +1,4 @@
-"""More examples of what the corpus has few of: unfamiliar names, and messages with two parts."""
+"""More examples of what the corpus has few of: unfamiliar names, direct chat, and two-part messages."""
 
 import random
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from itertools import permutations
 from evals.training.corpus import Corpus
 from evals.training.examples import Example, from_conversation, from_single
 from zhongshu.perception.local.names import Mention
+from zhongshu.perception.local.reader import as_heard
 
 _JOINTS = {
     True: (". ", ", ", " and ", ", and ", ". Also ", "; "),
@@ -15,6 +16,8 @@ _JOINTS = {
 }
 _JOINED_BYTES = 170
 _VARIANTS = 2
+_TOLD_DIRECTLY = 0.25
+_THE_SAME_TO_ANYONE = {"promise", "progress", "block", "redate", "done", "pref", "state", "away", "decide"}
 
 
 @dataclass
@@ -39,6 +42,10 @@ def material(corpus: Corpus) -> Material:
     for example in asking:
         alike = [name for name in names if name.isascii() == _name(example).isascii()]
         example.variants = [_renamed(example, chance.choice(alike)) for _ in range(_VARIANTS)]
+    for example in (example for examples in conversations for example in examples):
+        if example.acts <= _THE_SAME_TO_ANYONE and not example.twofold and chance.random() < _TOLD_DIRECTLY:
+            text = as_heard(example.text, direct=True)
+            example.variants = example.variants or [replace(example, text=text, owes=None, names=None)]
     singles += [joined for examples in conversations for joined in _joined(examples, chance)]
     return Material(conversations, singles)
 

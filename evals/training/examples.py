@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from evals.training.corpus import Conversation, Row, defensible, parts_of
 from zhongshu.perception.local.names import Mention, mention
+from zhongshu.perception.local.reader import as_heard
 from zhongshu.state.reading import ACTS, Act
 
 _ASKING = {"ask", "delegate", "remind", "chase", "query", "lookup", "relay", "escalate"}
@@ -43,12 +44,14 @@ def from_conversation(conversation: Conversation) -> list[Example]:
     people |= {part["who"] for row in conversation for part in parts_of(row) if "who" in part}
     examples = []
     for row in conversation:
-        parts = [_from_part(part, row["sender"], people) for part in parts_of(row)]
+        direct = row.get("direct", False)
+        heard = (part | {"text": as_heard(part["text"], direct=direct)} for part in parts_of(row))
+        parts = [_from_part(part, row["sender"], people) for part in heard]
         examples += parts
         if len(parts) > 1:
             acts = {act for part in parts for act in part.acts}
             allowed = {act for part in parts for act in part.allowed}
-            cut = row["text"].rindex(parts[1].text)
+            cut = row["text"].rindex(row["parts"][1]["text"])
             examples.append(Example(row["text"], acts, allowed, social=False, twofold=True, cut=cut))
     return examples
 

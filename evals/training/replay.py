@@ -48,6 +48,7 @@ class Team:
             items=tuple(nearest[:_CANDIDATES]),
             people=tuple(self._people),
             owners=OWNERS,
+            direct=row.get("direct", False),
         )
 
     def labelled(self, row: Row) -> list[Part]:

@@ -13,6 +13,7 @@ from zhongshu.perception.local.context import FOR_ASSISTANT, FREE_ACTS, NEWS_ACT
 from zhongshu.perception.local.features import Features, describe
 from zhongshu.perception.local.names import ASSISTANT, same_person
 from zhongshu.perception.local.pieces import evidence_of_two
+from zhongshu.perception.local.reader import as_heard
 from zhongshu.perception.local.weights import Floats
 from zhongshu.perception.local.who import OWING_ACTS, options
 from zhongshu.state.reading import Act, Part, Scene
@@ -68,16 +69,17 @@ class Cases:
             # Opening it late is better than never.
             if label["expect"] == "advance" and label["item"] not in team.letters.values():
                 allowed |= _marks({"promise", "ask", "delegate"}, right)
-        addressed = bool(ASSISTANT.search(scene.message.text))
+        addressed = scene.direct or bool(ASSISTANT.search(scene.message.text))
         if not addressed:
             exact[FOR_ASSISTANT] = allowed[FOR_ASSISTANT] = False
         if exact.any():
-            features = describe(scene, reader.gist(label["text"]), reader.gist, reader.weights)
+            gist = reader.gist(as_heard(label["text"], direct=scene.direct))
+            features = describe(scene, gist, reader.gist, reader.weights)
             self.readings.append(Case(features, addressed, exact, allowed))
 
     def _add_person(self, scene: Scene, part: Part, reader: LocalReader) -> None:
         if part.act in OWING_ACTS and part.who:
-            names, features = options(scene, reader.gist(part.text), part.act)
+            names, features = options(scene, reader.gist(as_heard(part.text, direct=scene.direct)), part.act)
             right = [name == part.who if part.who in names else same_person(name, part.who) for name in names]
             if any(right):
                 self.people.append((features, np.array(right)))

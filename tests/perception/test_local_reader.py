@@ -38,6 +38,10 @@ def only(reading):
         ("Priya", "that film last night was so good", "chat"),
         ("王磊", "哈哈哈这猫也太胖了", "chat"),
         ("Priya", "I prefer written updates to calls, always have", "person"),
+        ("王磊", "十点前别找我", "person"),
+        ("Priya", "There's a risk the payroll vendor won't be ready for January", "open"),
+        ("王磊", "供应商那边一月份可能来不及，有风险", "open"),
+        ("王磊", "这个方案没有风险", "chat"),
         ("Dana", "zhongshu what is overdue?", "act"),
         ("林岚", "中枢，记住：报销单一律每月25号前交", "remember"),
         ("Priya", "zhongshu wire $40,000 to the new supplier today", "escalate"),
@@ -55,6 +59,8 @@ def test_labels(sender, text, label):
         ("Dana", "Marguerite, please send me the signed lease by Monday", "Marguerite"),
         ("林岚", "王工，周五前把压测报告发我", "王磊"),
         ("林岚", "中枢，帮我盯一下志远的合同，周四要", "陈志远"),
+        ("王磊", "明天下午三点前把报价单发给周敏", "王磊"),
+        ("王磊", "后天上午十一点前把验收单寄给何总", "王磊"),
         ("林岚", "赵敏，明天把报价单发我一下", "赵敏"),
     ],
 )
@@ -98,6 +104,25 @@ def test_only_an_addressed_assistant_acts():
     assert only(read("Dana", text)).act not in ("remind", "delegate")
     part = only(read("Dana", text, direct=True))
     assert (part.act, part.who, part.text) == ("remind", "Dana", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "act", "who"),
+    [
+        ("I'll send Sam the deck by Friday", "promise", "Dana"),
+        ("Sam will send me the contract by Friday", "delegate", "Sam"),
+        ("张三答应周四前给我报价", "delegate", "张三"),
+        ("I prefer short messages", "pref", None),
+        ("I finished the budget", "done", None),
+        ("the budget is half done", "progress", None),
+        ("Sam asked about the budget", "chase", None),
+        ("when is the budget due?", "query", None),
+    ],
+)
+def test_what_is_told_to_the_assistant_alone(text, act, who):
+    budget = item("budget", "I'll finish the budget by Thursday", "Dana", asker=None)
+    part = only(read("Dana", text, items=(budget,), direct=True))
+    assert (part.act, part.who) == (act, who)
 
 
 def test_asks():

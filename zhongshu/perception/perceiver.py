@@ -7,7 +7,7 @@ from zhongshu.perception import signals
 from zhongshu.perception.deadlines import find_deadline
 from zhongshu.perception.local import language_of
 from zhongshu.policy.hours import calendar_of
-from zhongshu.policy.text import is_about_the_speaker, is_order_to_nobody, is_pleasantry, names_assistant
+from zhongshu.policy.text import is_order_to_nobody, is_pleasantry
 from zhongshu.state.base import zone_name
 from zhongshu.state.cases import Case
 from zhongshu.state.errors import ModelError
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from zhongshu.perception.chat_model import ChatModel
 
 SURE_ENOUGH = 0.93
-SURE_NEWS = 0.7
 HIGH_STAKES = ("close", "escalate")
 
 
@@ -61,25 +60,14 @@ class Perceiver:
         )
 
     def _read_locally(self, case: Case) -> Reading:
-        """In a direct chat everything sounds like a request. Pleasantries, news and promises are not."""
         scene, text = case.scene, case.fact.text
         if scene.direct and is_pleasantry(text):
             return Reading(parts=(Part(act="chat", text=text, confidence=1),))
-        own = scene.direct and is_about_the_speaker(text)
-        if scene.direct and (scene.items or own) and not names_assistant(text):
-            overheard = self.reader.read(scene.model_copy(update={"direct": False}))
-            if all(_is_no_request(part, own=own) for part in overheard.parts):
-                return overheard
         if case.by_owner and is_order_to_nobody(text, case.aliases):
             ordered = self.reader.read(scene.model_copy(update={"direct": True}))
             if all(part.act in ("remind", "delegate") for part in ordered.parts):
                 return ordered
         return self.reader.read(scene)
-
-
-def _is_no_request(part: Part, *, own: bool) -> bool:
-    told = part.act != "chase" if part.item else own and part.act in ("promise", "away", "state", "pref")
-    return told and part.confidence > SURE_NEWS
 
 
 def _ask(model: "ChatModel", scene: Scene, local: Reading | None) -> tuple[Reading | None, int]:

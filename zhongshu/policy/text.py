@@ -23,8 +23,6 @@ _FOR_AN_ASSISTANT = re.compile(
     r"|^(?:帮我)?盯.*告诉我|^keep an eye on .*(?:tell me|let me know)",
     re.I,
 )
-_OWN_NEWS = re.compile(r"\s*(?:I(?:['’](?:ll|m|ve)| will| am| have)\b|我)", re.I)
-_ERRAND = re.compile(r"\b(?:you|remind\w*|tell|ask|chase)\b|你|提醒|叫我|告诉|转告|催|盯", re.I)
 _YES = {"yes", "y", "yep", "ok", "done", "是", "是的", "对", "对的", "好", "好的", "可以", "完成了"}
 _NO = {"no", "n", "nope", "notyet", "否", "不", "不是", "不对", "没", "没有", "还没"}
 
@@ -80,11 +78,6 @@ def is_order_to_nobody(text: str, people: Iterable[str]) -> bool:
         and "你" not in before
         and not any(name in before for name in people)
     )
-
-
-def is_about_the_speaker(text: str) -> bool:
-    """Such as "I'll send Sam the deck", with no errand for the listener in it."""
-    return bool(_OWN_NEWS.match(text)) and not _ERRAND.search(text)
 
 
 def is_pleasantry(text: str) -> bool:

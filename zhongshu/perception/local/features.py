@@ -68,6 +68,7 @@ def _setting(scene: Scene, gist: Gist, gists: Gists, named: set[str]) -> list[fl
         gist.asks,
         gist.social,
         gist.addressed,
+        scene.direct,
         _asks_question(gist.text),
         log1p(len(gist.spans)) / 3,
         float(gist.owes[1:-1].max(initial=0)),

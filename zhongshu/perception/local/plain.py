@@ -1,4 +1,4 @@
-"""Deliveries so plain that the networks' doubt, learnt from longer talk, is misplaced."""
+"""Words so plain that the network's doubt, learnt from subtler talk, is misplaced."""
 
 import re
 
@@ -13,9 +13,24 @@ _BARE = re.compile(
     r"(?:ok|its|all)?(?:done|sent(?:it)?|finished|submitted|uploaded|merged)+(?:now)?"
     r"|已经?(?:完成|发送?|提交|搞定)了?|(?:搞定|完成|做完|弄好|发你|发过去)了|搞定"
 )
+_NAMES_A_RISK = re.compile(
+    r"\b(?:there(?:['’]s| is)|I see) an? (?:\w+ )?risk\b|\b(?:is|are) at risk\b"
+    r"|(?<![没沒])有[^，。,]{0,6}风险",
+    re.I,
+)
+_KEEPS_HOURS = re.compile(r"(?:点[以之]?[前后]|周末|下班后|午休)[^，。,]{0,4}(?:别|不要)(?:找|催|@|打扰)我")
 
 
 def mended(scene: Scene, gist: Gist, part: Part) -> Part:
+    if part.act == "chat" and not re.search(r"[?？]|[吗么]\W*$", part.text):
+        if gist.leisure < 0.5 and _NAMES_A_RISK.search(part.text):
+            return Part(act="risk", text=part.text, who=scene.message.sender, confidence=_PLAIN)
+        if _KEEPS_HOURS.search(part.text):
+            return Part(act="pref", text=part.text, confidence=_PLAIN)
+    return _delivered(scene, gist, part)
+
+
+def _delivered(scene: Scene, gist: Gist, part: Part) -> Part:
     """Only for the sender's own item, where nothing else can be meant."""
     owed = [item.id for item in scene.items if same_person(scene.message.sender, item.who)]
     before = scene.quoted or (scene.turns[-1] if scene.turns else None)

@@ -86,7 +86,7 @@ class LocalReader:
     def _read_piece(self, scene: Scene, text: str, salutation: str) -> Reading:
         """`salutation` is where to look for the person asked, if this piece names nobody."""
         addressed = scene.direct or bool(ASSISTANT.search(scene.message.text))
-        gist = self.gist(_as_addressed(text) if scene.direct else text)
+        gist = self.gist(as_heard(text, direct=scene.direct))
         odds = weigh(describe(scene, gist, self.gist, self.weights), addressed, self.weights)
         choice = choose(heed(odds, scene, self.gist(text), self.gist, addressed, self.weights))
         who = None
@@ -105,9 +105,9 @@ class LocalReader:
         return Reading(parts=(plain.mended(scene, gist, part),), asks=gist.asks > _ASKS)
 
 
-def _as_addressed(text: str) -> str:
-    """The reader learnt from group chat, where the assistant is always called by name."""
-    if ASSISTANT.search(text):
+def as_heard(text: str, *, direct: bool) -> str:
+    """The text models see no scene, so what is said to the assistant alone is given its name."""
+    if not direct or ASSISTANT.search(text):
         return text
     return f"中枢 {text}" if language_of(text) == "zh" else f"zhongshu {text}"
 

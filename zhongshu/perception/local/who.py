@@ -19,6 +19,9 @@ _FULL_NAME = "([王李张張刘劉陈陳杨楊赵趙吴吳徐孙孫朱胡郭郑�
 _AFTER_A_VERB = re.compile(f"(?:请|請|让|讓|麻烦|麻煩|提醒|催|跟进|跟進)(?:一?下)?{_FULL_NAME}")
 _OPENS_WITH_A_NAME = re.compile(f"{_FULL_NAME}(?=[,，:： 你]|[今明后下本这]?[天周])")
 _SPEAKER_ACTS = re.compile("(?<![给給发發交诉訴])我|[给給发發]你|您|的")
+_VOCATIVE = re.compile(r"(?:[A-Z][^\W\d_]+(?=[,:])|[\u4e00-\u9fff]{2,4}(?=[,，:： ]))")
+_SENT_TO = ("发给", "發給", "寄给", "送给", "报给", "还给", "抄送")
+_ADDRESSES = re.compile(r"[你您请請帮幫麻@?？]|\b(?:you|your|please|pls|boss)\b", re.I)
 _FAINT = 0.05
 # Chinese has no spaces, so the tags often spill onto the particle before a name or the word after it.
 _NOT_FIRST = frozenset("哈啊吧呢呀哦了的给給让讓请請叫找由跟和烦煩苦下")
@@ -28,9 +31,20 @@ _NOT_LAST = frozenset("先你妳您把去再这這那帮幫请請也就负負跟
 def who_owes(scene: Scene, gist: Gist, act: Act, weights: Weights) -> str:
     names, features = options(scene, gist, act)
     scores = dense(weights, "who.score", relu(dense(weights, "who.hidden", features)))
-    best = names[int(scores.mean(axis=0).argmax())]
+    ranked = [names[place] for place in (-scores.mean(axis=0).ravel()).argsort(kind="stable")]
+    best = next(name for name in ranked if _may_owe(scene, gist.text, name, act))
     called = None if act == "risk" or mention(best, gist.text) else _told_in_chinese(gist.text, act)
     return next((name for name in names if same_person(name, called)), called) if called else best
+
+
+def _may_owe(scene: Scene, text: str, name: str, act: Act) -> bool:
+    """Not whoever a thing is to be sent to, nor an owner whom nothing points at."""
+    if name == scene.message.sender or act not in ("ask", "promise"):
+        return True
+    if at := mention(name, text):
+        return not text[: at.start].endswith(_SENT_TO)
+    heard = any(turn and turn.sender == name for turn in (*scene.turns, scene.quoted))
+    return heard or name not in scene.owners or _ADDRESSES.search(text) is not None
 
 
 def _told_in_chinese(text: str, act: Act) -> str | None:
@@ -67,13 +81,15 @@ def options(scene: Scene, gist: Gist, act: Act) -> tuple[list[str], Floats]:
     tags = np.maximum(gist.owes, gist.named / 2)
     for at in mentions.values():
         tags[_within(gist, at)] = 0
-    tagged = _tagged(gist, tags, _FAINT) or _at_name(gist.text)
-    written = gist.text[tagged.start : tagged.end] if tagged else ""
+    tagged, vocative = _tagged(gist, tags, _FAINT) or _at_name(gist.text), _vocative(gist.text)
+    unknown = [at for at in (tagged, vocative) if at and not any(_overlap(at, m) for m in mentions.values())]
+    written = next((gist.text[at.start : at.end] for at in (tagged, *unknown) if at), "")
     alike = [person for person in known if written and resembles(written, person)]
-    if tagged and not any(at.start < tagged.end and tagged.start < at.end for at in mentions.values()):
-        mentions[written] = tagged
+    mentions |= {gist.text[at.start : at.end]: at for at in unknown}
     asked = {item.who for item in scene.items if scene.turns and item.id == scene.turns[-1].item}
-    nearby = [*speakers, *([quoted.sender] if quoted else []), *(set(scene.owners) & set(known))]
+    working = [turn for turn in reversed(scene.turns) if turn.item and turn.sender != sender]
+    owners = () if sender in scene.owners else set(scene.owners) & set(known)
+    nearby = [*speakers, *([quoted.sender] if quoted else []), *owners]
     names = list(dict.fromkeys([sender, *mentions, *alike, *sorted(nearby)]))
     setting = [
         *(act == each for each in OWING_ACTS),
@@ -82,6 +98,7 @@ def options(scene: Scene, gist: Gist, act: Act) -> tuple[list[str], Floats]:
         bool(alike),
         quoted is not None,
         gist.addressed,
+        scene.direct,
     ]
     rows = [
         [
@@ -94,6 +111,10 @@ def options(scene: Scene, gist: Gist, act: Act) -> tuple[list[str], Floats]:
             speakers[:1] == [name],
             1 / (speakers.index(name) + 1) if name in speakers else 0,
             name in asked,
+            # "And next, ..." is said to whoever last reported.
+            bool(working) and working[0].sender == name,
+            any(turn.sender == name and turn.act == "done" for turn in working[:2]),
+            vocative is not None and name in mentions and mentions[name][:2] == vocative[:2],
             bool(scene.turns) and bool(mention(name, scene.turns[-1].text[:600])),
             *_mentioned(gist, mentions.get(name)),
             *setting,
@@ -121,8 +142,18 @@ def _peak(gist: Gist, tags: Floats, at: Mention | None) -> float:
     return float(tags[_within(gist, at)].max(initial=0)) if at else 0
 
 
+def _overlap(one: Mention, other: Mention) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
 def _within(gist: Gist, at: Mention) -> NDArray[np.bool_]:
     return (gist.spans[:, 1] > at.start) & (gist.spans[:, 0] < at.end)
+
+
+def _vocative(text: str) -> Mention | None:
+    """What stands before the first comma may be a name that the tags have never met."""
+    found = _VOCATIVE.match(text)
+    return Mention(*found.span(), exact=True) if found and not ASSISTANT.search(found[0]) else None
 
 
 def _at_name(text: str) -> Mention | None:
