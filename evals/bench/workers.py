@@ -120,6 +120,11 @@ def costs(server: postgres.Server) -> None:
             pass
         return time.monotonic() - began
 
+    def when_cold(count: int) -> None:
+        for _ in range(count):
+            zs.engine.minilm().clear()
+            seconds_to_judge()
+
     with Zhongshu(server.new_database(), "Dana") as zs:
         size = "SELECT " + "+".join(f"pg_total_relation_size('{name}')" for name in metadata.tables)
         for fact in itertools.islice(said, 80):
@@ -146,10 +151,9 @@ def costs(server: postgres.Server) -> None:
             with cpu(server, "a Fact that comes alone, with storing, its job and the polls", 30):
                 waits = [seconds_to_judge() for _ in range(30)]
             print(f"from submit to verdict: median {statistics.median(waits):.2f} s")
+            when_cold(16)  # a tenant's first such Fact stores its encodings for the rest
             with cpu(server, "the same, of a tenant whose texts the encoder no longer has", 30):
-                for _ in range(30):
-                    zs.engine.minilm().clear()
-                    seconds_to_judge()
+                when_cold(30)
             print("open items in a tenant:", len(zs.for_tenant("t0").items()))
         with zs.env.store.write("") as tx:
             rows = [{"tenant": f"t{n}", "fact": "x", "seq": n, "failures": 0} for n in range(TENANTS)]
