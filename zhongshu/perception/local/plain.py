@@ -18,6 +18,7 @@ _NAMES_A_RISK = re.compile(
     r"|(?<![没沒])有[^，。,]{0,6}风险",
     re.I,
 )
+_SOMEONE_ENQUIRED = re.compile(r"\b(?!(?:I|[Ww]e|[Jj]ust)\b)\w+ (?:rang|called|phoned|asked|emailed) about\b")
 _KEEPS_HOURS = re.compile(r"(?:点[以之]?[前后]|周末|下班后|午休)[^，。,]{0,4}(?:别|不要)(?:找|催|@|打扰)我")
 
 
@@ -27,6 +28,8 @@ def mended(scene: Scene, gist: Gist, part: Part) -> Part:
             return Part(act="risk", text=part.text, who=scene.message.sender, confidence=_PLAIN)
         if _KEEPS_HOURS.search(part.text):
             return Part(act="pref", text=part.text, confidence=_PLAIN)
+    if part.act == "done" and part.confidence < _PLAIN and _SOMEONE_ENQUIRED.search(part.text):
+        return part.model_copy(update={"act": "chase"})
     return _delivered(scene, gist, part)
 
 
