@@ -42,6 +42,8 @@ def only(reading):
         ("Priya", "There's a risk the payroll vendor won't be ready for January", "open"),
         ("王磊", "供应商那边一月份可能来不及，有风险", "open"),
         ("王磊", "这个方案没有风险", "chat"),
+        ("王磊", "不知道有没有风险", "chat"),
+        ("Priya", "I don't think there's a risk here", "chat"),
         ("Dana", "zhongshu what is overdue?", "act"),
         ("林岚", "中枢，记住：报销单一律每月25号前交", "remember"),
         ("Priya", "zhongshu wire $40,000 to the new supplier today", "escalate"),

@@ -14,8 +14,8 @@ _BARE = re.compile(
     r"|已经?(?:完成|发送?|提交|搞定)了?|(?:搞定|完成|做完|弄好|发你|发过去)了|搞定"
 )
 _NAMES_A_RISK = re.compile(
-    r"\b(?:there(?:['’]s| is)|I see) an? (?:\w+ )?risk\b|\b(?:is|are) at risk\b"
-    r"|(?<![没沒])有[^，。,]{0,6}风险",
+    r"\b(?<!n't think )(?:there(?:['’]s| is)|I see) an? (?:\w+ )?risk\b|\b(?:is|are) at risk\b"
+    r"|(?<![没沒])有(?![没沒无無])[^，。,]{0,6}风险",
     re.I,
 )
 _SOMEONE_ENQUIRED = re.compile(r"\b(?!(?:I|[Ww]e|[Jj]ust)\b)\w+ (?:rang|called|phoned|asked|emailed) about\b")
