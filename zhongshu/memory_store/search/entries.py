@@ -46,8 +46,9 @@ class HeldEntries:
         if len(slots) <= READ_AHEAD:
             with tx.run(_ALL) as result:
                 for page in result.partitions(1000):
-                    if self.nbytes < MOST_BYTES / 2:
-                        self._hold(page)
+                    if self.nbytes >= MOST_BYTES / 2:
+                        break
+                    self._hold(page)
 
     def follow(self, slots: Sequence[str], last: int) -> None:
         """Let go of what has changed since the shelf was last seen."""

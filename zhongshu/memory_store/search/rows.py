@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from zhongshu.memory_store.links import batches
 from zhongshu.memory_store.records import Tx, where
 from zhongshu.memory_store.tables.search import documents, heads
 from zhongshu.policy.search.documents import Document
@@ -89,8 +90,7 @@ def set_vectors(tx: Tx, kind: str, vectors: Iterable[tuple[int, Vector]]) -> Non
 
 
 def remove(tx: Tx, ids: Sequence[str]) -> None:
-    pages = (ids[start : start + _PAGE] for start in range(0, len(ids), _PAGE))
-    kinds = {kind for page in pages for kind in tx.run(_NAMED, ids=page).scalars()}
+    kinds = {kind for batch in batches(ids) for kind in tx.run(_NAMED, ids=batch).scalars()}
     for kind in kinds:
         _reissue(tx, kind)
 
