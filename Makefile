@@ -31,8 +31,10 @@ $(BIN)/uv:
 
 .venv/.product: pyproject.toml constraints.txt | $(BIN)/uv
 	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c constraints.txt -e '.[files,openai,speed]'
+	@$(BIN)/python -m compileall -q zhongshu
 	@touch $@
 
 .venv/.all: pyproject.toml constraints.txt | $(BIN)/uv
 	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c constraints.txt -e '.[all]' --group dev
+	@$(BIN)/python -m compileall -q zhongshu
 	@touch $@ .venv/.product

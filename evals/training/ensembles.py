@@ -8,6 +8,7 @@ import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
+from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
 
@@ -21,12 +22,21 @@ class Ensemble(nn.Module):
 
 
 def export(network: nn.Module, inputs: Mapping[str, Tensor], path: Path) -> None:
-    """Each input's second axis is its tokens. The weights are stored at half precision."""
+    """Each input's second axis is its tokens."""
     axes = {name: {1: f"{name}_tokens"} for name in inputs}
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             network.eval(), (*inputs.values(),), path, input_names=[*inputs], dynamic_axes=axes, dynamo=False
         )
+
+
+def quantise(path: Path) -> None:
+    """To seven bits, as the encoder is. The turn reader then takes a third of the time."""
+    quantize_dynamic(path, path, ["MatMul", "LSTM", "Gather"], per_channel=True, reduce_range=True)
+
+
+def halve(path: Path) -> None:
+    """Store the weights at half precision."""
     model = onnx.load(path)
     for tensor in model.graph.initializer:
         if tensor.data_type == onnx.TensorProto.FLOAT:

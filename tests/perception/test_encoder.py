@@ -10,7 +10,7 @@ import pytest
 from safetensors.numpy import save_file
 
 from zhongshu.perception.encoder import MiniLM, build, minilm, source
-from zhongshu.perception.encoder.network import GRAPH, Network
+from zhongshu.perception.encoder.network import GRAPHS, Network
 from zhongshu.state.errors import EncoderError
 
 
@@ -107,13 +107,14 @@ def test_two_builds_at_once_leave_one_folder_that_needs_no_source(tmp_path, monk
     with ThreadPoolExecutor(2) as pool:
         folders = set(pool.map(lambda _: build.built(None, cache=tmp_path), range(2)))
     assert folders == {path for path in tmp_path.iterdir() if path.is_dir()}
-    onnx.checker.check_model(next(iter(folders)) / GRAPH)
+    for name in GRAPHS:
+        onnx.checker.check_model(next(iter(folders)) / name)
     monkeypatch.delattr(build, "locate")
     folder = build.built(None, cache=tmp_path)
     assert np.array_equal(Network(folder).encode("hello").vector, MiniLM().embed(["hello"])[0])
 
 
 def test_a_damaged_build_says_what_to_delete(tmp_path: Path):
-    (tmp_path / GRAPH).write_text("not a graph")
+    (tmp_path / GRAPHS[0]).write_text("not a graph")
     with pytest.raises(EncoderError, match="Delete that folder"):
         Network(tmp_path)

@@ -1,11 +1,12 @@
-"""Sorting a short phrase into one of a few kinds, by a model fitted to model-labelled examples at first use.
+"""Sorting a short phrase into one of a few kinds, by a model fitted to model-labelled examples.
 
 It is kernel ridge regression over the sentence vector and the phrase's letters. The letters carry what
-the encoder is deaf to, such as a negation.
+the encoder is deaf to, such as a negation. After a change to the examples, run
+`python -m evals.training.phrases`.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from zlib import crc32
 
@@ -13,10 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zhongshu.language.text import folded
+from zhongshu.perception.local.weights import Weights, load
 from zhongshu.state.ports import Encoder
 
 _BUCKETS = 4096
-_RIDGE = 0.2
+WEIGHTS = Path(__file__).with_suffix(".safetensors")
 Matrix = NDArray[np.float32]
 
 
@@ -25,7 +27,11 @@ class Examples:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._fitted: dict[str, Matrix] = {}
+        self.key = f"{path.parent.name}/{path.stem}"
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        return sorted(set(self.labelled().values()))
 
     def labelled(self) -> dict[str, str]:
         """Each phrase with its kind."""
@@ -48,15 +54,13 @@ class Examples:
         return scores.pop(kind) - max(scores.values())
 
     def scores(self, text: str, encoder: Encoder) -> dict[str, float]:
-        examples = _read(self._path)
-        kinds = sorted(set(examples.values()))
-        if encoder.name not in self._fitted:
-            seen = _features(list(examples), encoder)
-            wanted = np.array([[kind == one for one in kinds] for kind in examples.values()], np.float32)
-            kernel = seen @ seen.T + _RIDGE * np.eye(len(seen), dtype=np.float32)
-            self._fitted[encoder.name] = seen.T @ np.linalg.solve(kernel, wanted)
-        scores = (_features([text], encoder) @ self._fitted[encoder.name])[0]
-        return dict(zip(kinds, scores.tolist(), strict=True))
+        scores = (features([text], encoder) @ _shipped()[self.key])[0]
+        return dict(zip(self.kinds, scores.tolist(), strict=True))
+
+
+@cache
+def _shipped() -> Weights:
+    return load(WEIGHTS)
 
 
 @cache
@@ -65,7 +69,7 @@ def _read(path: Path) -> dict[str, str]:
     return {phrase.strip(): kind for kind, _, phrases in lines for phrase in phrases.split("|")}
 
 
-def _features(texts: Sequence[str], encoder: Encoder) -> Matrix:
+def features(texts: Sequence[str], encoder: Encoder) -> Matrix:
     letters = np.zeros((len(texts), _BUCKETS), np.float32)
     for row, text in zip(letters, texts, strict=True):
         padded = f" {text.casefold().replace('’', chr(39))} "

@@ -1,6 +1,6 @@
 """Firing timers: by the clock, or by the times of the Facts in a replay."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -14,6 +14,7 @@ from zhongshu.runtime import replaying
 from zhongshu.runtime.engine import Engine
 from zhongshu.runtime.outbox import Round, drain
 from zhongshu.runtime.purge import empty_caches, purge
+from zhongshu.runtime.read_ahead import ReadAhead
 from zhongshu.services import intake
 from zhongshu.services.env import Env
 from zhongshu.state.actions import Action, Routine
@@ -136,15 +137,19 @@ class Replay:
         self.parked = 0
         """How many of the Facts fed could not be judged."""
         self._lock = replaying.ReplayLock(env.store, live=live)
+        self._read_ahead = ReadAhead(engine)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._lock.release()
+        self._read_ahead.close()
 
-    def feed(self, fact: Fact, ahead: Iterable[Fact] = ()) -> Iterator[Event]:
-        """`ahead` are the Facts that will be fed next. A chat model reads them in the same call."""
+    def feed(self, fact: Fact, ahead: Sequence[Fact] = ()) -> Iterator[Event]:
+        """`ahead` are the Facts that will be fed next. They are encoded meanwhile, and a chat model
+        reads them in the same call.
+        """
         name = stamping.tenant_of(fact, self._env.principal, self._env.tenant)
         is_new = name not in self.clocks
         round_ = self._round(name, fact.at)
@@ -152,8 +157,11 @@ class Replay:
             yield from self._resume(round_)
         yield from self._run_to(round_)
         accept = partial(intake.accept, self._env, fact, live=self._live, replayed=True)
+        self._read_ahead.finish(fact)
         with self._env.drafts.expecting(name, partial(intake.foreseen, self._env, ahead, live=self._live)):
             verdict = self._engine.attempt(name, accept)
+        if ahead and verdict and verdict.kind != "duplicate":  # a file that is read again needs no encoder
+            self._read_ahead.start(ahead)
         if verdict:
             yield from with_actions(round_, [verdict], drain(round_) if verdict.actions else ())
         else:

@@ -17,7 +17,7 @@ from torch.nn.utils.rnn import pad_sequence
 from evals.labelled import corpus, pairs
 from evals.labelled.pairs import Pair
 from evals.training.comparer.network import Member
-from evals.training.ensembles import Ensemble, export
+from evals.training.ensembles import Ensemble, export, halve
 from evals.training.tuning import optimise
 from zhongshu.language.text import language_of_turn
 from zhongshu.perception.encoder import MiniLM
@@ -130,6 +130,7 @@ def main() -> None:
     inputs = Inputs({text: statement(encoder, text) for text in texts})
     members = [trained(groups, talk, inputs, args.epochs, seed) for seed in range(args.members)]
     export(Ensemble(members), dict(zip(_INPUTS, inputs.of(groups[0][:1]), strict=True)), NETWORK)
+    halve(NETWORK)
 
 
 if __name__ == "__main__":

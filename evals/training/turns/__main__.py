@@ -13,7 +13,7 @@ from safetensors.numpy import save_file
 from torch.nn import functional as F
 
 from evals.labelled import corpus, turns
-from evals.training.ensembles import Ensemble, export
+from evals.training.ensembles import Ensemble, export, quantise
 from evals.training.tuning import optimise
 from evals.training.turns.network import Example, Tagger, Wording, example, loss, rows_of
 from evals.training.turns.variety import Variety
@@ -113,6 +113,7 @@ def train(passage_of: Callable[[str], Passage], versions: int, epochs: int, memb
     wording = fit_wording(variety, chance)
     wording |= {"shares": shares_of(network, wording, aside), "slots": slots_of(labelled)}
     export(network, {name: torch.from_numpy(x) for name, x in aside[0].units.inputs().items()}, NETWORK)
+    quantise(NETWORK)
     save_file({name: value.astype(np.float16) for name, value in wording.items()}, WORDING)
 
 

@@ -11,6 +11,7 @@ from zhongshu.connectors.files import times
 from zhongshu.connectors.files.chats.stamps import MORNING
 from zhongshu.connectors.files.entries import DateOrder, Options
 from zhongshu.connectors.files.importing import Import
+from zhongshu.connectors.files.lookahead import is_at_hand, with_next
 from zhongshu.memory_store.sending import rooms
 from zhongshu.runtime.zhongshu import Zhongshu
 from zhongshu.state.errors import InputError
@@ -78,11 +79,11 @@ def ingest_file(
     options = options_for(zs, start=start, channel=channel, date_order=date_order, encoding=encoding)
     reading, read, duplicates = Import(options, errors.append, partial(erase_recalled, zs)), 0, 0
     with zs.replay(live=live) as replay:
-        for place, fact in reading.facts(source):
+        for place, fact, ahead in with_next(reading.facts(source), partial(is_at_hand, source)):
             if not go_on(read):
                 break
             try:
-                events = list(replay.feed(fact))
+                events = list(replay.feed(fact, ahead))
             except InputError as error:
                 reading.refuse(place, error)
             else:

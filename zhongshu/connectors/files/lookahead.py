@@ -1,9 +1,10 @@
-"""Looking at an import's next rows, so that a chat model can read them together."""
+"""Looking at an import's next rows, so that they can be read together."""
 
 import select
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import IO
 
 from zhongshu.connectors.files.sources import is_pipe
@@ -37,10 +38,10 @@ def with_next(
         raise fault
 
 
-def is_at_hand(source: str | IO[bytes]) -> bool:
+def is_at_hand(source: str | Path | IO[bytes]) -> bool:
     """Whether reading it would not wait for its writer. Windows cannot tell that of a pipe."""
-    if isinstance(source, str):
-        return not is_pipe(source)
+    if isinstance(source, str | Path):
+        return not is_pipe(str(source))
     with suppress(OSError, ValueError):
         return source.seekable() or bool(select.select([source], [], [], 0)[0])
     return False

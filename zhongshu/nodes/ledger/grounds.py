@@ -7,6 +7,7 @@ from zhongshu.language.text import clip, language_of_turn
 from zhongshu.memory_store.knowledge import ledger
 from zhongshu.nodes.person import guesses
 from zhongshu.perception.ledger import objections, prohibitions
+from zhongshu.perception.nearness import nearness
 from zhongshu.policy.audience import may_see, narrowest
 from zhongshu.policy.ledger import dissent, wording
 from zhongshu.policy.ledger.dissent import say
@@ -23,6 +24,7 @@ from zhongshu.state.records import Record
 
 class Ground(NamedTuple):
     statement: str
+    cosine: float
     objection: Objection
 
 
@@ -31,12 +33,12 @@ def against(job: Job, deed: str, meant: float, *, told: tuple[str | None, ...] =
     case, comparer, encoder = job.case, job.env.comparer(), job.env.encoder()
     grounds = [
         one
-        for one in (*_rules(job, deed), *_ways(job))
+        for one in (*_rules(job, deed), *_ways(job, deed))
         if one.objection.against not in told
         and may_see(case.tenant, (case.fact.sender,), one.objection.audience)
     ]
     banned = (n for n, one in enumerate(grounds) if prohibitions.forbids(one.statement, deed))
-    place = objections.broken(deed, meant, [one.statement for one in grounds], comparer, encoder)
+    place = objections.broken(deed, meant, [(one.statement, one.cosine) for one in grounds], comparer)
     if (place := next(banned, place)) is not None:
         return grounds[place].objection
     stated = {name: say(language_of_turn(deed, "en"), f"safeguard_{name}") for name in dissent.SAFEGUARDS}
@@ -59,7 +61,7 @@ def _rules(job: Job, deed: str) -> Iterator[Ground]:
             else:
                 continue
             yield Ground(
-                held.label, objection.model_copy(update={"against": held.id, "audience": held.audience})
+                held.label, match.cosine, objection.model_copy(update={"against": held.id, "audience": held.audience})
             )
 
 
@@ -70,12 +72,13 @@ def stands(record: Record | None) -> bool:
     return record.trust == "confirmed" and record.state != "outdated" and not record.filed_apart
 
 
-def _ways(job: Job) -> Iterator[Ground]:
+def _ways(job: Job, deed: str) -> Iterator[Ground]:
     """Their own words are quoted, and only while a guess still rests on them."""
     for way, audience in _standing(job, "method"):
         said = say.answering(job.case, "method", person=way.person, words=clip(way.text, 160))
         yield Ground(
             way.text,
+            nearness(job.env.encoder(), [way.text], [deed])[0],
             Objection(kind="preference", cause="profile", text=said, against=way.id, audience=audience),
         )
 

@@ -12,13 +12,13 @@ from platformdirs import user_cache_path
 from safetensors import safe_open
 from safetensors.numpy import load_file
 
-from zhongshu.perception.encoder.graph import build_graph
-from zhongshu.perception.encoder.network import GRAPH, PIECES, POSITIONS, SCALES, TABLE
+from zhongshu.perception.encoder.graph import build_graphs
+from zhongshu.perception.encoder.network import GRAPHS, PIECES, POSITIONS, SCALES, TABLE
 from zhongshu.perception.encoder.source import locate, unavailable
 from zhongshu.perception.encoder.tokens import MAX_TOKENS
 
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
-_LAYOUT = 2
+_LAYOUT = 3
 _ROWS_AT_ONCE = 8192
 
 
@@ -91,7 +91,8 @@ def _drafting(folder: Path) -> Iterator[Path]:
 def _convert(weights: Path, adapter: Path, folder: Path) -> None:
     updates = {name: tensor.astype(np.float32) for name, tensor in load_file(adapter).items()}
     with safe_open(weights, "np") as tensors:
-        (folder / GRAPH).write_bytes(build_graph(tensors.get_tensor, updates))
+        for name, graph in zip(GRAPHS, build_graphs(tensors.get_tensor, updates), strict=True):
+            (folder / name).write_bytes(graph)
         positions = tensors.get_tensor("embeddings.position_embeddings.weight")[:MAX_TOKENS]
         segment = tensors.get_tensor("embeddings.token_type_embeddings.weight")[0]
         np.save(folder / POSITIONS, positions + segment)

@@ -1,4 +1,4 @@
-"""Writes the int8 ONNX graph straight from the pretrained tensors, with no torch.
+"""Writes the int8 ONNX graphs straight from the pretrained tensors, with no torch.
 
 The lower layers run once. From there the pretrained layers go on to the search vector, and a copy of
 them with our low-rank updates merged in goes on to the reader's outputs.
@@ -25,25 +25,26 @@ def tuned_layers(adapter: Mapping[str, object]) -> list[int]:
     return sorted({int(name.split(".")[2]) for name in adapter if name.startswith("encoder.layer.")})
 
 
-def build_graph(pretrained: Tensors, adapter: Mapping[str, Floats]) -> bytes:
-    """Maps one text's token embeddings to hidden states (`plain`, `middle`) and the adapter's `tuned`."""
+def build_graphs(pretrained: Tensors, adapter: Mapping[str, Floats]) -> tuple[bytes, bytes]:
+    """The trunk maps a text's token embeddings to hidden states. The branch goes on from two of those."""
 
     def merged(name: str) -> Floats:
         if f"{name}.up" in adapter:
             return pretrained(name) + adapter[f"{name}.up"] @ adapter[f"{name}.down"]
         return adapter[name] if name in adapter else pretrained(name)
 
-    graph = _Graph()
-    branch = tuned_layers(adapter)
-    states = [graph.normalise("embedded", pretrained, "embeddings.LayerNorm")]
+    trunk, branch, layers = _Graph(), _Graph(), tuned_layers(adapter)
+    states = [trunk.normalise("embedded", pretrained, "embeddings.LayerNorm")]
     for index in range(LAYERS):
-        states.append(graph.layer(states[-1], pretrained, index))
-    tuned = states[branch[0]]
-    for index in branch:
-        tuned = graph.layer(tuned, merged, index)
-    heads = graph.head(states[-1], merged, "words"), graph.head(tuned, merged, "head")
-    tuned = graph.add("Concat", *heads, axis=2)
-    return graph.finish({"plain": states[-1], "tuned": tuned, "middle": states[_MIDDLE]})
+        states.append(trunk.layer(states[-1], pretrained, index))
+    tuned = "fork"
+    for index in layers:
+        tuned = branch.layer(tuned, merged, index)
+    heads = branch.head("plain", merged, "words"), branch.head(tuned, merged, "head")
+    return (
+        trunk.finish(["embedded"], plain=states[-1], middle=states[_MIDDLE], fork=states[layers[0]]),
+        branch.finish(["plain", "fork"], tuned=branch.add("Concat", *heads, axis=2)),
+    )
 
 
 class _Graph:
@@ -91,8 +92,8 @@ class _Graph:
         narrow = self.linear(wide, tensors, f"{at}.output.dense")
         return self.normalise(self.add("Add", x, narrow), tensors, f"{at}.output.LayerNorm")
 
-    def finish(self, outputs: Mapping[str, str]) -> bytes:
+    def finish(self, inputs: list[str], **outputs: str) -> bytes:
         self._nodes += [onnx_format.node("Identity", [value], name) for name, value in outputs.items()]
-        given = onnx_format.floats("embedded", [1, "tokens", WIDTH])
+        given = [onnx_format.floats(name, [1, "tokens", WIDTH]) for name in inputs]
         made = [onnx_format.floats(name, [1, "tokens", None]) for name in outputs]
         return onnx_format.model(self._nodes, self._constants, given, made, {"": 17, _CONTRIB: 1})

@@ -32,10 +32,7 @@ class MiniLM:
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """The pretrained model's unit vector for each text, from its first 128 tokens."""
-        own = (self._network().own_vector(text) for text in texts)
-        vectors = [
-            self.encode(t).vector if vector is None else vector for t, vector in zip(texts, own, strict=True)
-        ]
+        vectors = [self._network().vector(text) for text in texts]
         return np.array(vectors, np.float32).reshape(len(texts), DIMENSIONS)
 
     def encode(self, text: str) -> Encoding:

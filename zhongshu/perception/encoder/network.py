@@ -1,4 +1,4 @@
-"""Runs the built graph on one text."""
+"""Runs the built graphs on one text."""
 
 import os
 from collections.abc import Iterator
@@ -10,17 +10,21 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from zhongshu.language.markup import prose
 from zhongshu.perception.encoder.tokens import Token, Tokeniser
 from zhongshu.state.errors import EncoderError
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
-GRAPH = "minilm.onnx"
+GRAPHS = ("trunk.onnx", "branch.onnx")
 PIECES = "pieces.model"
 TABLE = "words.npy"
 SCALES = "word-scales.npy"
 POSITIONS = "positions.npy"
+KEPT_VECTORS, KEPT_PASSAGES = 2048, 64
+_ENOUGH_PROSE = 12
+"""Bytes. A text with fewer is mostly code, links or quotes, and its vector is made of those."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +51,7 @@ class Network:
     def __init__(self, folder: Path) -> None:
         self.name = folder.name
         """It differs for other weights."""
-        self._session = session_of(folder / GRAPH)
+        self._trunk, self._branch = (session_of(folder / name) for name in GRAPHS)
         try:
             self._tokenise = Tokeniser(folder / PIECES)
             # Mapped, because a team uses a small part of 250,000 words in fifty languages.
@@ -58,38 +62,45 @@ class Network:
             raise _damaged(folder) from error
 
     def encode(self, text: str) -> Encoding:
-        passages = self._tokenise.passages(text)
+        passages = self._cut(text)
         outputs = [self._run(tokens) for tokens in passages]
-        rows = np.concatenate([each.tuned[1:-1] for each in outputs], dtype=np.float16)
+        tuned = (self._branch.run(None, {"plain": o.plain[None], "fork": o.fork[None]})[0] for o in outputs)
+        rows = np.concatenate([each[0, 1:-1] for each in tuned], dtype=np.float16)
         spans = [token[1:] for passage in passages for token in passage[1:-1]]
         return Encoding(_vector(outputs[0]), rows, np.array(spans, np.int32).reshape(-1, 2))
 
-    def own_vector(self, text: str) -> NDArray[np.float32] | None:
-        """The vector of the text as it stands, or None if `encode` gives the same one."""
-        tokens = self._tokenise.opening(text)
-        return None if [tokens] == self._tokenise.passages(text) else _vector(self._run(tokens))
+    @lru_cache(maxsize=KEPT_VECTORS)  # noqa: B019 - a network lasts as long as its process
+    def vector(self, text: str) -> NDArray[np.float32]:
+        """It shares the readers' pass over the first passage, wherever that has words to go by."""
+        has_words = len("".join(prose(text).split()).encode(errors="replace")) >= _ENOUGH_PROSE
+        return _vector(self._run(self._cut(text)[0] if has_words else self._tokenise.opening(text)))
 
     def passages(self, text: str) -> Iterator[Passage]:
-        for tokens in self._tokenise.passages(text):
+        for tokens in self._cut(text):
             outputs = self._run(tokens)
             yield Passage(tokens, np.stack([outputs.middle, outputs.plain], axis=1, dtype=np.float16))
+
+    @lru_cache(maxsize=KEPT_PASSAGES)  # noqa: B019
+    def _cut(self, text: str) -> list[list[Token]]:
+        return self._tokenise.passages(text)
 
     def _run(self, tokens: list[Token]) -> "_Outputs":
         return self._run_ids(tuple(token.id for token in tokens))
 
-    @lru_cache(maxsize=16)  # noqa: B019 - a network lasts as long as its process
+    @lru_cache(maxsize=KEPT_PASSAGES)  # noqa: B019
     def _run_ids(self, ids: tuple[int, ...]) -> "_Outputs":
         """Cached, because several readers look at the same message."""
         # One passage a run: activations are quantised over the whole input, so a batch would change results.
         embedded = self._table[[*ids]] * self._scales[[*ids]] + self._positions[: len(ids)]
-        found = self._session.run(_Outputs._fields, {"embedded": embedded[None]})
+        found = self._trunk.run(_Outputs._fields, {"embedded": embedded[None]})
         return _Outputs(*(each[0] for each in found))
 
 
 class _Outputs(NamedTuple):
     plain: NDArray[np.float32]
-    tuned: NDArray[np.float32]
     middle: NDArray[np.float32]
+    fork: NDArray[np.float32]
+    """The states from which the tuned branch starts."""
 
 
 def _vector(outputs: _Outputs) -> NDArray[np.float32]:

@@ -32,10 +32,10 @@ def floats(name: str, shape: Sequence[int | str | None]) -> bytes:
 
 
 def model(
-    nodes: list[bytes], constants: list[bytes], given: bytes, outputs: list[bytes], opsets: Mapping[str, int]
+    nodes: list[bytes], constants: list[bytes], given: list[bytes], outputs: list[bytes], opsets: Mapping[str, int]
 ) -> bytes:
     graph = _each(1, nodes) + _field(2, "minilm") + _each(5, constants)
-    graph += _field(11, given) + _each(12, outputs)
+    graph += _each(11, given) + _each(12, outputs)
     versions = (_field(1, domain) + _field(2, version) for domain, version in opsets.items())
     return _field(1, _IR_VERSION) + _field(7, graph) + _each(8, versions)
 

@@ -3,12 +3,12 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from typing import cast
 
 from zhongshu.perception.examples import Examples
 from zhongshu.perception.ledger import prohibitions
-from zhongshu.perception.nearness import nearness
 from zhongshu.perception.references import fits
 from zhongshu.state.ledger.reflection import Response
 from zhongshu.state.meanings import Meaning
@@ -22,7 +22,8 @@ _A_SIGN = 2
 _BREAKS, _ABOUT_IT = 2, 0.4
 _SUREST = 4.5
 """The comparer seldom gives higher log odds, so it is not asked where even these would not do."""
-COMPARED = 6
+COMPARED, _TRIED = 6, 3
+"""How many of each kind are fetched, and how many of them all the comparer reads."""
 SAFEGUARDS = Examples(Path(__file__).with_name("safeguards.txt"))
 _RESPONSES = Examples(Path(__file__).with_name("responses.txt"))
 _HEARSAY = re.compile(
@@ -38,19 +39,19 @@ def intention_in(read: Sequence[Meaning]) -> float | None:
     return min(max(odds), 1) if max(deeds) >= MAY_BE_A_DEED else None
 
 
-def broken(deed: str, meant: float, held: Sequence[str], comparer: Comparer, encoder: Encoder) -> int | None:
-    """The place of the statement that the deed most surely goes against.
+def broken(deed: str, meant: float, held: Sequence[tuple[str, float]], comparer: Comparer) -> int | None:
+    """The place of the statement that the deed most surely goes against. Each comes with its cosine.
 
     The comparer tells a breach from a deed that keeps to a rule, but is less sure of which rule it is.
     """
-    cosines = nearness(encoder, held, [deed]) if held else []
-    weights = [(-math.inf, 0)]
-    for cosine, place in sorted(zip(cosines, range(len(held)), strict=True))[-COMPARED:]:
-        signs = _A_SIGN * (cosine + fits(held[place], [(deed,)], None)[0] + meant)
-        if signs + _SUREST >= ENOUGH and (breaks := _log_odds(comparer, held[place], deed)) > _BREAKS:
-            weights.append((breaks + signs, place))
-    weight, place = max(weights)
-    return place if weight >= ENOUGH else None
+    signs = (_A_SIGN * (cosine + fits(text, [(deed,)], None)[0] + meant) for text, cosine in held)
+    best, found = ENOUGH, None
+    for sign, place in sorted(zip(signs, count()), reverse=True)[:_TRIED]:
+        if sign + _SUREST < best:
+            break
+        if (breaks := _log_odds(comparer, held[place][0], deed)) > _BREAKS and breaks + sign >= best:
+            best, found = breaks + sign, place
+    return found
 
 
 def given_up(

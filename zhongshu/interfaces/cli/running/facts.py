@@ -61,9 +61,7 @@ def ingest(
     try:
         with replay, Feed(shell) as feed:
             source = sys.stdin.buffer if file == "-" else file
-            rows = with_next(
-                reading.facts(source), lambda: bool(zs.service.chat_model()) and is_at_hand(source)
-            )
+            rows = with_next(reading.facts(source), partial(is_at_hand, source))
             for place, fact, ahead in rows:
                 try:
                     with finishing():
