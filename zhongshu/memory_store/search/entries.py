@@ -26,7 +26,7 @@ _BYTES_A_ROW = 200
 _ALL = sa.select(entries.c.id, Packed(*entries.c)).where(where(entries))
 _NAMED = _ALL.where(entries.c.id.in_(sa.bindparam("_ids", expanding=True)))
 _PLACE = {name: place for place, name in enumerate(entries.c.keys())}
-_LAST_USED, _USE_COUNT = _PLACE["last_used"], _PLACE["use_count"]
+_LAST_USED, _USE_COUNT, _ADDRESS = _PLACE["last_used"], _PLACE["use_count"], _PLACE["address"]
 _RANKED_BY = ("state", "trust", "type", "confirmed_at", "created_at", "last_used", "use_count")
 _STANDING = itemgetter(*(_PLACE[name] for name in _RANKED_BY))
 
@@ -120,4 +120,4 @@ def entry_in(values: Values) -> Entry:
 
 
 def is_filed_apart(values: Values) -> bool:
-    return entry_in(values).filed_apart
+    return bool(values[_ADDRESS]) and entry_in(values).filed_apart
