@@ -9,6 +9,7 @@ from zhongshu.nodes import commit, dialogue, lookup
 from zhongshu.services.env import Env
 from zhongshu.state.actions import Approval
 from zhongshu.state.errors import InputError, StaleWriteError
+from zhongshu.state.facts import HOSTED
 from zhongshu.state.graph import Json, State
 from zhongshu.state.work import Work
 
@@ -35,6 +36,9 @@ def supervise(env: Env, state: State, update: State) -> Next:
 
 
 def _next_step(env: Env, state: State, work: Work, update: State) -> Next:
+    fact = work.case.fact
+    if fact.by_assistant and fact.data.get(HOSTED):
+        return _go(state, update, ["review"], "an agent's own answer is kept, and not read")
     if not work.adjudicated:
         if work.case.more_items:
             return _go(state, update, ["lookup"], "more items are open than a reader can weigh")

@@ -11,7 +11,7 @@ from zhongshu.policy.sending.hours import calendar_of
 from zhongshu.state.base import zone_name
 from zhongshu.state.cases import Case
 from zhongshu.state.ports import Reader
-from zhongshu.state.reading import ASSISTANT_NAMES, LABEL_OF, Reading, Scene
+from zhongshu.state.reading import LABEL_OF, Reading, Scene
 from zhongshu.state.signals import Perception, ReaderName
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Perceiver:
 
     def perceive(self, case: Case, *, may_spend: bool = True, in_batch: InBatch | None = None) -> Perception:
         fact = case.fact
-        if fact.order or fact.sender.casefold() in ASSISTANT_NAMES:
+        if fact.order or fact.by_assistant:
             return Perception()
         if fact.kind != "message":
             return Perception(signals=signals.from_event(fact))

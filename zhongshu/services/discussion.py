@@ -13,7 +13,6 @@ from zhongshu.policy.audience import may_see
 from zhongshu.services.env import Job
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.meanings import Meaning
-from zhongshu.state.reading import ASSISTANT_NAMES
 from zhongshu.state.signals import Signal
 
 SCANNED = 2000
@@ -45,7 +44,7 @@ def said_since(job: Job, since: datetime, channel: str | None = None) -> list[St
         and fact.id != case.fact.id
         and since <= fact.at <= case.fact.at
         and channel in (None, fact.channel)
-        and fact.sender.casefold() not in ASSISTANT_NAMES
+        and not fact.by_assistant
         and fact.text.strip()
         and may_see(case.tenant, case.viewers, fact.audience)
     )
@@ -74,7 +73,7 @@ def _plan_in(
         and any(_proposes(one) for one in _read(job, fact))
     ]
     chosen = next((fact for fact in before if fact.id == settling.reply_to), None)
-    if chosen is None or chosen.sender.casefold() in ASSISTANT_NAMES:
+    if chosen is None or chosen.by_assistant:
         if not offered:
             return None
         words = pointer_in(meaning.words("ref") or "").words

@@ -7,7 +7,6 @@ from zhongshu.services import concluding
 from zhongshu.services.env import Env
 from zhongshu.services.reading import readers
 from zhongshu.state.cases import Binding, Case, Ruling
-from zhongshu.state.reading import ASSISTANT_NAMES
 from zhongshu.state.signals import Perception, Signal
 
 
@@ -18,7 +17,7 @@ def perceive(env: Env, case: Case, given: Perception | None = None) -> tuple[Cas
     fact, signals = case.fact, perception.signals
     if perception.taught:
         signals = as_taught(signals)
-    elif fact.kind == "message" and fact.sender.casefold() not in ASSISTANT_NAMES:
+    elif fact.is_said_by_a_person:
         signals = concluding.with_conclusions(env, case, perception)
     return case, perception.model_copy(update={"signals": signals})
 

@@ -2,9 +2,11 @@
 
 import atexit
 import gc
+import sys
 from typing import Annotated
 
 import typer
+from typer.models import TyperInfo
 
 from zhongshu.interfaces.cli.knowledge import ledger, memory, opinions, people, plans, search
 from zhongshu.interfaces.cli.running import demo, facts, ownership, serve, setup, worker
@@ -67,8 +69,16 @@ def _options(
     pass
 
 
+def _names(area: TyperInfo) -> set[str]:
+    held = area.typer_instance.registered_commands if area.typer_instance else []
+    return {one.name or getattr(one.callback, "__name__", "") for one in held}
+
+
 def main() -> None:
     # Imports make many objects and little garbage. Sweeping them, now and on exit, is a quarter of a command.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # Typer builds every command that it holds, which is a tenth of a short one's time.
+    if asked := [area for area in app.registered_groups if sys.argv[1:2] and sys.argv[1] in _names(area)]:
+        app.registered_groups = asked
     app(prog_name="zhongshu")

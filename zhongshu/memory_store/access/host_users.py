@@ -8,6 +8,7 @@ from zhongshu.memory_store.judging import context
 from zhongshu.memory_store.knowledge.people import readers
 from zhongshu.memory_store.records import Tx, where
 from zhongshu.memory_store.tables.core import facts, items
+from zhongshu.memory_store.tables.people import accounts, people
 from zhongshu.policy.audience import USER, is_reserved
 from zhongshu.policy.people import identity
 from zhongshu.state.base import Audience, short_hash
@@ -21,8 +22,11 @@ _DEBTORS = (
     .where(where(items), items.c.audience.is_not(None), items.c.who.is_not(None))
     .distinct()
 )
-_NO_TURN = ~facts.c.id.startswith("chat:")
-"""A host's turns are shown only to people who are known already."""
+_SENDER_ID = sa.select(people.c.name, people.c.sender_id).where(where(people, "id"))
+_ORIGINS = sa.select(accounts.c.origin).where(where(accounts, "person"), accounts.c.active)
+# A host's turns, the orders that admit its users, and their results name only people who are known already.
+# The other Facts are given as ranges of ids, so that the index passes over those.
+_BETWEEN = (("", "chat:"), ("chat;", "command:"), ("command;", "result:"), ("result;", "\U0010ffff"))
 
 
 def name_of(tx: Tx, user: str) -> str | None:
@@ -34,10 +38,11 @@ def free_name(tx: Tx, tenant: Tenant, user: str) -> str:
     """`user:ID`. Names ignore case and ids do not, so it gets a suffix if it is in use."""
     if not is_reserved(tenant, user) and _has_only_talked_here(tx, user):
         return user
-    used = (*context.known_names(tx), *readers(tx, _NO_TURN), *tx.run(_DEBTORS).scalars())
-    taken = {name.casefold() for name in used}
+    ranges = ((facts.c.id >= start, facts.c.id < end) for start, end in _BETWEEN)
+    shown = (name for within in ranges for name in readers(tx, *within))
+    taken = {name.casefold() for name in (*context.known_names(tx, ()), *shown, *tx.run(_DEBTORS).scalars())}
     name, attempt = USER + user, 0
-    while name.casefold() in taken or name != name.strip():
+    while name.casefold() in taken or tx.get(Person, person_id(name)) or name != name.strip():
         name, attempt = f"{USER}{user.strip()} ({short_hash(user, attempt, length=4)})", attempt + 1
     return name
 
@@ -55,15 +60,13 @@ def _has_only_talked_here(tx: Tx, user: str) -> bool:
 
 def among(tx: Tx, names: Iterable[str]) -> set[str]:
     """Those of the names that belong to a host's user whom the owner has linked to nobody."""
-    names = set(names)
-    people = tx.find(Person, id=tuple(map(person_id, names)))
-    hosted = {
-        person.id
-        for person in people
-        if (person.sender_id or "").startswith(USER)
-        and all(a.origin == "self_report" for a in tx.find(Account, person=person.name, active=True))
+    return {
+        name
+        for name in set(names)
+        for spelt, sender_id in tx.plain(_SENDER_ID, id=person_id(name))
+        if (sender_id or "").startswith(USER)
+        and all(origin == "self_report" for (origin,) in tx.plain(_ORIGINS, person=spelt))
     }
-    return {name for name in names if person_id(name) in hosted}
 
 
 def as_viewers(tx: Tx, given: Iterable[str]) -> tuple[str, ...]:

@@ -8,14 +8,8 @@ from zhongshu.state.profiles import Statement
 
 people = record_table(Person, "people")
 # Nearly all of a host's people are its users, and the few whom everyone knows are read for each message.
-_KNOWN_TO_ALL = people.c.audience.is_(None)
-sa.Index(
-    "people_known_to_all",
-    people.c.tenant,
-    people.c.name,
-    sqlite_where=_KNOWN_TO_ALL,
-    postgresql_where=_KNOWN_TO_ALL,
-)
+# The migration limits the index to those. Saying so here would load PostgreSQL's dialect for every command.
+sa.Index("people_known_to_all", people.c.tenant, people.c.name)
 accounts = record_table(Account, "accounts", "person")
 work_states = record_table(WorkState, "work_states")
 evidence = record_table(Evidence, "evidence", "person", "action")

@@ -8,7 +8,6 @@ from zhongshu.services.dialogue.intents import listened_for
 from zhongshu.services.env import Env
 from zhongshu.state.cases import Case
 from zhongshu.state.meanings import Intent
-from zhongshu.state.reading import ASSISTANT_NAMES
 from zhongshu.state.signals import Perception, Signal
 
 ANSWERS: tuple[Intent, ...] = ("yes", "no", "fragment")
@@ -19,7 +18,7 @@ PASTED, SURE_IN_A_PASTE = 1000, 0.9
 def meanings(env: Env, case: Case, read: Perception) -> tuple[Signal, ...]:
     """All that is said to the assistant, and of other talk what a handler listens for."""
     fact = case.fact
-    if fact.kind != "message" or fact.sender.casefold() in ASSISTANT_NAMES or read.taught or read.unread:
+    if not fact.is_said_by_a_person or read.taught or read.unread:
         return ()
     addressed, wanted = is_addressed(fact), listened_for(by_owner=case.by_owner)
     if not addressed and _was_just_asked(env, case):

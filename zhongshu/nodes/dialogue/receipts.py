@@ -8,13 +8,12 @@ from zhongshu.services.env import Job
 from zhongshu.state.actions import Action, Approval
 from zhongshu.state.cases import Writes
 from zhongshu.state.items import Item
-from zhongshu.state.reading import ASSISTANT_NAMES
 
 
 def answer(job: Job, writes: Writes) -> Writes:
     case, fact = job.case, job.case.fact
     called = fact.direct or without_vocative(fact.text) != fact.text.strip()
-    if fact.kind != "message" or not called or fact.sender.casefold() in ASSISTANT_NAMES:
+    if fact.kind != "message" or not called or fact.by_assistant:
         return writes
     turn = Turn(job.env, job.tx, case)
     replies = [one for one in writes.records if isinstance(one, Action) and one.type == "reply"]

@@ -24,7 +24,6 @@ from zhongshu.state.ledger import Decision
 from zhongshu.state.ledger.reflection import UNSETTLED, Dissent, Objection, Stance
 from zhongshu.state.people import SPOKEN, Evidence, Hypothesis, Trait
 from zhongshu.state.plans import Objective
-from zhongshu.state.reading import ASSISTANT_NAMES
 from zhongshu.state.records import Link
 
 ANOTHER_DEED = 0.6
@@ -54,7 +53,7 @@ def _is_commitment(job: Job, record: Item | Decision) -> bool:
 
 def _intention(job: Job) -> float | None:
     fact = job.case.fact
-    if fact.kind != "message" or fact.sender.casefold() in ASSISTANT_NAMES or not fact.text.strip():
+    if not fact.is_said_by_a_person or not fact.text.strip():
         return None
     return objections.intention_in(job.env.turns().read(without_vocative(fact.text)))
 

@@ -61,7 +61,9 @@ def _rules(job: Job, deed: str) -> Iterator[Ground]:
             else:
                 continue
             yield Ground(
-                held.label, match.cosine, objection.model_copy(update={"against": held.id, "audience": held.audience})
+                held.label,
+                match.cosine,
+                objection.model_copy(update={"against": held.id, "audience": held.audience}),
             )
 
 

@@ -15,7 +15,6 @@ from zhongshu.services.search import indexing
 from zhongshu.services.staging import stage
 from zhongshu.state.cases import Writes, outcome_on
 from zhongshu.state.ledger import STANDING, Decision
-from zhongshu.state.reading import ASSISTANT_NAMES
 from zhongshu.state.records import Link
 
 COMPARED = 8
@@ -25,7 +24,7 @@ UNDOES = 0.7
 def reconsider(job: Job, writes: Writes) -> Writes:
     """Plain news, such as "they have put their prices up", may undo a reason without saying so."""
     fact = job.case.fact
-    if fact.kind != "message" or fact.sender.casefold() in ASSISTANT_NAMES or ledger.is_empty(job.tx):
+    if not fact.is_said_by_a_person or ledger.is_empty(job.tx):
         return writes
     if is_question(fact.text) or any(isinstance(record, Decision) for record in writes.records):
         return writes

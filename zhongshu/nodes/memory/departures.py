@@ -20,7 +20,6 @@ from zhongshu.state.commands import handles
 from zhongshu.state.commands.memory import ScanForDepartures
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.memory import Entry
-from zhongshu.state.reading import ASSISTANT_NAMES
 from zhongshu.state.records import Link
 
 SCAN = ScanForDepartures.verb
@@ -58,7 +57,7 @@ def _deed(fact: StoredFact) -> str | None:
     if order := fact.order:
         return str(order.args.get("text") or "") if order.verb == "decision.propose" else None
     asks = is_addressed(fact) or fact.text.rstrip().endswith(("?", "？"))
-    return None if asks or fact.sender.casefold() in ASSISTANT_NAMES else fact.text
+    return None if asks or fact.by_assistant else fact.text
 
 
 def _recent_deeds(job: Job, routine: Routine) -> Iterator[tuple[StoredFact, str]]:

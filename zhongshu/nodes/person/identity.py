@@ -48,7 +48,7 @@ def recognise(job: Job, writes: Writes) -> Writes:
         return writes
     account, shown = job.tx.get(Account, Account.id_of(fact.sender_id)), identity.shown_name(fact)
     bound, known = account and account.active, shown == fact.sender or shown.casefold() in case.aliases
-    if (bound and known) or fact.sender.casefold() in ASSISTANT_NAMES:
+    if (bound and known) or fact.by_assistant:
         return writes
     planned = {record.id: record for record in writes.records if isinstance(record, Person)}
     roster = Roster(case, [*job.tx.find(Person), *planned.values()], job.tx.find(Account))

@@ -16,7 +16,6 @@ from zhongshu.state.actions import Action, Approval
 from zhongshu.state.actions.digest import Mention
 from zhongshu.state.cases import Effect, Writes
 from zhongshu.state.memory import Entry
-from zhongshu.state.reading import ASSISTANT_NAMES
 from zhongshu.state.records import Link
 
 HELD_BACK_AT_MOST = timedelta(hours=4)
@@ -25,7 +24,7 @@ HELD_BACK_AT_MOST = timedelta(hours=4)
 def wait_for_a_lull(job: Job, writes: Writes) -> Writes:
     """A card for something overheard is shown once its channel has stopped talking."""
     now, fact = job.case.now, job.case.fact
-    if fact.kind != "message" or fact.sender.casefold() in ASSISTANT_NAMES:
+    if not fact.is_said_by_a_person:
         return writes
     since, until = now - HELD_BACK_AT_MOST, now + WINDS_DOWN
     return writes + Writes(

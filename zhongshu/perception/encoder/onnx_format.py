@@ -32,7 +32,11 @@ def floats(name: str, shape: Sequence[int | str | None]) -> bytes:
 
 
 def model(
-    nodes: list[bytes], constants: list[bytes], given: list[bytes], outputs: list[bytes], opsets: Mapping[str, int]
+    nodes: list[bytes],
+    constants: list[bytes],
+    given: list[bytes],
+    outputs: list[bytes],
+    opsets: Mapping[str, int],
 ) -> bytes:
     graph = _each(1, nodes) + _field(2, "minilm") + _each(5, constants)
     graph += _each(11, given) + _each(12, outputs)

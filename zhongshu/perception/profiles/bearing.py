@@ -22,6 +22,9 @@ def unit(vectors: Floats) -> Floats:
 
 def scores(requests: Floats, statements: Floats, weights: Weights) -> Floats:
     """A row for each request, and a column for each statement, from -1 to 1."""
-    asked = unit(unit(unit(requests) - weights["request"]) @ weights["map"])
-    said = unit(unit(unit(statements) - weights["statement"]) @ weights["map"])
+    asked, said = (
+        # Not `@`: at this size BLAS starts a thread, whose spinning afterwards doubles the CPU of a turn.
+        unit(np.einsum("ij,jk->ik", unit(unit(vectors) - weights[name]), weights["map"]))
+        for name, vectors in (("request", requests), ("statement", statements))
+    )
     return asked @ said.T

@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 import Stemmer
 from opencc import OpenCC
@@ -11,7 +11,7 @@ from opencc import OpenCC
 from zhongshu.language import text as words
 from zhongshu.policy.search import glossary
 
-MOST_TERMS = 128
+MOST_TERMS, _SHORT = 128, 200
 CHARACTER_WEIGHT = 0.3
 """A Chinese character says less than a pair does, but some words are one character long."""
 
@@ -67,6 +67,16 @@ def facet(name: str, value: str = "") -> int:
 
 def of(text: str) -> list[str]:
     """English stems, Chinese characters alone and in pairs, and their senses. Stop words are left out."""
+    return [*_of_short(text)] if len(text) <= _SHORT else _of(text)
+
+
+@lru_cache(maxsize=2048)
+def _of_short(text: str) -> list[str]:
+    """Titles, rules and statements are compared again and again."""
+    return _of(text)
+
+
+def _of(text: str) -> list[str]:
     text = simplified(text)
     found = [word for word in words.terms(text) if word not in _STOP and not _is_character(word)]
     stems = _stems([word for word in found if not (_is_han(word) and _STOP.issuperset(word))])

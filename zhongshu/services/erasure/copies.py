@@ -183,7 +183,7 @@ class Copies:
         for fact in found:
             if fact.id in self.scope.facts or not self._linked.found(_text_of(fact)):
                 continue
-            if not fact.order and fact.sender.casefold() in ASSISTANT_NAMES and self._could_echo(fact):
+            if not fact.order and fact.by_assistant and self._could_echo(fact):
                 self.scope.take_fact(fact.id)
             elif not fact.order or self._stands_alone(fact):
                 self.kept[fact.id] = fact
@@ -232,7 +232,7 @@ class Copies:
     def _surviving_messages(self, record: Record) -> list[StoredFact]:
         ids = record.opened_by if isinstance(record, Item) else (record.source,)
         found = (facts.get(self._tx, one) for one in ids if one not in self.scope.facts)
-        return [f for f in found if f and not f.order and f.sender.casefold() not in ASSISTANT_NAMES]
+        return [f for f in found if f and not f.order and not f.by_assistant]
 
     def _list_titles_alike(self) -> None:
         """A title that was given later is its giver's, but may tell what the erased message said."""

@@ -20,7 +20,7 @@ from zhongshu.services.env import Env
 from zhongshu.state.cases import Case
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.items import OPEN_STATES, Item
-from zhongshu.state.reading import ASSISTANT_NAMES, LABEL_OF, TO_THE_ASSISTANT, Reading, Scene
+from zhongshu.state.reading import LABEL_OF, TO_THE_ASSISTANT, Reading, Scene
 
 WORTH_A_CALL = MESSAGES // 2
 """With so many messages waiting, the model reads them even if the local reader is sure of the first."""
@@ -92,7 +92,7 @@ def _following(env: Env, tx: Tx, fact: StoredFact) -> Iterator[StoredFact]:
             fact.live,
             {*(fact.audience or ())},
         )
-        if alike and one.id not in seen and one.text.strip() and one.sender.casefold() not in ASSISTANT_NAMES:
+        if alike and one.id not in seen and one.text.strip() and not one.by_assistant:
             if _stands_alone(one):
                 return
             seen.add(one.id)

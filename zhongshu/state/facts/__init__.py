@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from zhongshu.state.base import Audience, Model, short_hash, validating
+from zhongshu.state.reading import ASSISTANT_NAMES
 
 MAX_TEXT = 20_000
 MAX_FACT_BYTES = 256 * 1024
@@ -154,6 +155,15 @@ class StoredFact(Model):
     @property
     def order(self) -> Order | None:
         return Order.model_validate(self.data) if self.kind in INTERNAL_KINDS else None
+
+    @property
+    def by_assistant(self) -> bool:
+        """Nothing is read or learnt from what is said under the assistant's name."""
+        return self.sender.casefold() in ASSISTANT_NAMES
+
+    @property
+    def is_said_by_a_person(self) -> bool:
+        return self.kind == "message" and not self.by_assistant
 
 
 def parse_fact(given: object) -> Fact:
