@@ -1,8 +1,10 @@
-"""Zhongshu beside mem0 and LangMem, and against its targets: `python -m evals.bench`.
+"""Zhongshu beside mem0 and LangMem, and against its targets: `python -m evals.bench ARCHIVES`.
 
 It rewrites the tables and the chart of docs/speed.md.
 """
 
+import argparse
+import compileall
 import json
 import random
 import sqlite3
@@ -16,11 +18,12 @@ from pathlib import Path
 
 import numpy as np
 
-from evals.bench import filling, programs, recall, report, talk
-from evals.bench.racing import Contender, race, started
+from evals.bench import filling, programs, real, recall, report, talk
+from evals.bench.racing import ROOT, Contender, race, started
 from evals.bench.stub import Stub
 
 FEW, MANY = 50, 10_000
+REAL, IMPORTED = 310, 1500
 Start = Callable[..., Contender]
 
 
@@ -28,7 +31,9 @@ def said(seed: int, count: int, *acts: str) -> list[talk.Said]:
     return list(islice(talk.messages(seed, *acts), count))
 
 
-def beside_peers(start: Start, stored: dict[int, list[str]], queries: list[str]) -> report.Compared:
+def beside_peers(
+    start: Start, stored: dict[int, list[str]], queries: list[str], archives: Path
+) -> report.Compared:
     def filled(size: int, module: str, **settings: str) -> Contender:
         contender = start(module, **settings)
         contender.do("fill", [stored[size]])
@@ -39,8 +44,16 @@ def beside_peers(start: Start, stored: dict[int, list[str]], queries: list[str])
     *with_few, empty = race("add", said(2, 110), *few, start("empty_graph"))
     talk_only = [one._replace(act="nothing") for one in said(4, 40, "chat")]
     with_model = filled(FEW, "with_zhongshu", ZHONGSHU_MODEL="stub")
+    *with_real, empty_beside_real = race(
+        "add", real.said(archives, REAL), *(filled(FEW, module) for module in systems), start("empty_graph")
+    )
+    count = real.write(archives, IMPORTED, file := with_model.folder / "import.jsonl")
+    took = programs.command(file.with_suffix(".db"), "ingest", str(file), "--owner", "Dana", "--json")
     return report.Compared(
         empty=empty,
+        real=with_real,
+        empty_beside_real=empty_beside_real,
+        imported=programs.Took(took.seconds / count, took.cpu / count),
         few=with_few,
         search=race("search", queries, *many),
         counted=race("search_and_count", queries, many[0])[0],
@@ -60,11 +73,16 @@ def alone(start: Start) -> report.Alone:
     fresh.do("add", said(7, 50))
     empty = _bytes(fresh)
     fresh.do("add", said(8, 300))
+    larger.do("add", [one._replace(sender="Quentin") for one in said(10, 20)])
+    once = {"search_history": "who has the invoice draft", "export": "out.json", "forget_person": "Quentin"}
+    at_size = {step: larger.do(step, [given]).mean / 1000 for step, given in once.items()}
     with filling.opened(large := larger.folder / "z.db") as zs:
         filling.entries(zs, MANY)
     usual = fresh.folder / "z.db"
     cold = {name: sorted(programs.command(usual, name) for _ in range(7))[3] for name in ("agenda", "inbox")}
-    return report.Alone(before, after, cold, (_bytes(fresh) - empty) / 300, programs.peak_memory(large))
+    return report.Alone(
+        before, after, cold, at_size, (_bytes(fresh) - empty) / 300, programs.peak_memory(large)
+    )
 
 
 def _bytes(contender: Contender) -> int:
@@ -75,6 +93,10 @@ def _bytes(contender: Contender) -> int:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m evals.bench", description=__doc__)
+    parser.add_argument("archives", type=Path, help="the folder with the real chat's practice-*.jsonl")
+    archives = parser.parse_args().archives
+    compileall.compile_dir(ROOT / "zhongshu", quiet=1)  # as an installer does
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         stub = stack.enter_context(Stub())
@@ -92,7 +114,7 @@ def main() -> None:
             return running.enter_context(started(module, home, known, stub, **settings))
 
         with ExitStack() as running:
-            compared = beside_peers(partial(start, running), stored, queries)
+            compared = beside_peers(partial(start, running), stored, queries, archives)
         print(report.comparison(compared), flush=True)
         with ExitStack() as running:
             print(report.write(compared, alone(partial(start, running))))

@@ -31,7 +31,7 @@ def _children_cpu() -> float:
 def command(db: Path, *words: str) -> Took:
     began, used = time.perf_counter(), _children_cpu()
     options = ["--db", db, "--now", filling.NOW.isoformat()]
-    subprocess.run([*PROGRAM, *words, *options], stdout=subprocess.DEVNULL, check=True)
+    subprocess.run([*PROGRAM, *words, *options], stdout=subprocess.DEVNULL, check=True, cwd=db.parent)
     return Took(time.perf_counter() - began, _children_cpu() - used)
 
 

@@ -11,8 +11,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from uv import find_uv_bin
+
 from evals.bench.stub import Stub
 from evals.bench.talk import Said
+from zhongshu.runtime import caches
 
 PEERS = {
     "with_mem0": ("mem0ai==2.2.1", "faiss-cpu==1.16.1"),
@@ -49,7 +52,7 @@ class Contender:
     def do(self, step: str, inputs: Sequence[Any], costs: Costs | None = None) -> Costs:
         costs = costs or Costs()
         self.stub.coming, self.stub.counts = [x for x in inputs if isinstance(x, Said)], costs.served
-        self.stub.encoder.clear()  # or one contender would be served what was embedded for another
+        caches.clear()  # or one contender would be served what was embedded for another
         lines = [given._asdict() if isinstance(given, Said) else given for given in inputs]
         print(json.dumps([step, lines]), file=self.process.stdin, flush=True)
         if not (answer := self.process.stdout.readline()):
@@ -64,7 +67,7 @@ def started(module: str, folder: Path, vectors: Path, stub: Stub, **settings: st
     python = [sys.executable]
     if needs := PEERS.get(module):
         settings |= _ONE_THREAD
-        python = ["uv", "run", "-q", "--isolated", "--no-project", "--python", sys.executable]
+        python = [find_uv_bin(), "run", "-q", "--isolated", "--no-project", "--python", sys.executable]
         python += [*(f"--with={need}" for need in needs), "python"]
     folder.mkdir()
     inherited = {

@@ -21,6 +21,10 @@ class Compared(NamedTuple):
     """Each list is in the order of SYSTEMS."""
 
     empty: Costs
+    real: list[Costs]
+    empty_beside_real: Costs
+    imported: Took
+    """For each message."""
     few: list[Costs]
     many: list[Costs]
     idle: list[Costs]
@@ -41,6 +45,8 @@ class Alone(NamedTuple):
     smaller: Costs
     larger: Costs
     cold: dict[str, Took]
+    at_size: dict[str, float]
+    """Seconds of CPU, among 100,000 Facts."""
     disk: float
     memory: int
 
@@ -72,12 +78,13 @@ def comparison(found: Compared) -> str:
     return table(
         ("", *SYSTEMS),
         [
-            ("a message, 50 memories stored, ms", *map(_cell, found.few)),
-            ("a message, 10,000 stored, ms", *map(_cell, found.many)),
+            ("a real message, 50 memories stored, ms", *map(_cell, found.real)),
+            ("a short message, 50 memories stored, ms", *map(_cell, found.few)),
+            ("a short message, 10,000 stored, ms", *map(_cell, found.many)),
             ("small talk that leaves no memory, 10,000 stored, ms", *map(_cell, found.idle)),
             ("`remember`, 10,000 stored, ms", _cell(found.remember), "", ""),
             (
-                "a message with a chat model set, 50 stored, ms",
+                "a short message with a chat model set, 50 stored, ms",
                 _cell(found.with_model),
                 "as above",
                 "as above",
@@ -98,30 +105,34 @@ def _targets(found: Compared, alone: Alone) -> str:
 
     ours, *peers = found.many
     smaller, larger, empty = alone.smaller.mean, alone.larger.mean, found.empty.mean
-    better, client = min(map(_whole, peers)) / ours.mean, min(peer.mean for peer in peers) / ours.mean
+    bare, imported = found.empty_beside_real.mean, found.imported
+    against, cores = (
+        "against the empty graph",
+        f"{1000 * imported.seconds:.1f} ms, on {imported.cpu / imported.seconds:.1f} cores",
+    )
     rows = [
+        (f"a real message, {against}", found.real[0].mean / bare, "≤", 6, "x", f"of {bare:.1f} ms"),
+        ("the same in an import, in wall time", 1000 * imported.seconds / bare, "≤", 5, "x", cores),
+        (f"a short message, {against}", found.few[0].mean / empty, "≤", 4, "x", f"of {empty:.1f} ms"),
         (
-            "a Fact, against an empty nine-node graph",
-            found.few[0].mean / empty,
-            "≤",
-            4,
+            "the better peer's add against ours, 10,000 stored",
+            min(map(_whole, peers)) / ours.mean,
+            "≥",
+            10,
             "x",
-            f"of {empty:.1f} ms",
-        ),
-        ("the better peer's add against a Fact, 10,000 stored", better, "≥", 5, "x"),
-        ("the same, with the peer's embedding left out and ours kept", client, "≥", 5, "x"),
-        (
-            "a Fact among 100,000 against 10,000, with 1,000 open items",
-            larger / smaller,
-            "≤",
-            1.3,
-            "x",
-            f"{larger:.1f} and {smaller:.1f} ms",
         ),
         ("mem0's search against `recall`", found.searches[1] / found.searches[0], "≥", 2, "x"),
-        *(
-            (f"`{name}` from a cold start", took.seconds, "≤", 0.7, " s", f"CPU {took.cpu:.2f} s")
-            for name, took in alone.cold.items()
+        *((f"`{name}` from a cold start", took.seconds, "≤", 0.4, " s") for name, took in alone.cold.items()),
+        ("a process's first search, among 100,000 Facts", alone.at_size["search_history"], "≤", 0.2, " s"),
+        ("`export` of those", alone.at_size["export"], "≤", 1, " s"),
+        ("`forget --person` among those", alone.at_size["forget_person"], "≤", 1, " s"),
+        (
+            "a message among 100,000 Facts against 10,000",
+            larger / smaller,
+            "≤",
+            1.1,
+            "x",
+            f"{larger:.1f} and {smaller:.1f} ms",
         ),
         ("a server's memory", alone.memory / 1e6, "≤", 600, " MB"),
         ("disk for a Fact", alone.disk / 1000, "≤", 3, " KB"),
@@ -131,8 +142,8 @@ def _targets(found: Compared, alone: Alone) -> str:
 
 def _draw(found: Compared) -> None:
     panels = {
-        "A message, 50 stored (CPU ms)": [*map(_whole, found.few)],
-        "A message, 10,000 stored (CPU ms)": [*map(_whole, found.many)],
+        "A real message, 50 stored (CPU ms)": [*map(_whole, found.real)],
+        "A short message, 10,000 stored (CPU ms)": [*map(_whole, found.many)],
         "Search in 10,000 (CPU ms)": found.searches,
         "Prompt characters a message": found.sent("characters"),
     }

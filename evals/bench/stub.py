@@ -31,7 +31,7 @@ class Stub(ThreadingHTTPServer):
         prompt = "".join(str(message["content"]) for message in request["messages"])
         tools = json.dumps(request["tools"], ensure_ascii=False) if "tools" in request else ""
         self.counts.update(calls=1, characters=len(prompt) + len(tools))
-        said = next(said for said in reversed(self.coming) if said.text in prompt)
+        said = next(said for said in reversed(self.coming) if said.text in prompt or said.at)
         kept = {"nothing": [], "self": [said.text]}.get(said.act, [f"{said.sender} said: {said.text}"])
         news = {"item": "i1"} if said.act in ("progress", "done") else {}
         content = {"memory": [{"text": text} for text in kept], "parts": [{"act": said.act, **news}]}

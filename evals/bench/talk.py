@@ -33,10 +33,11 @@ class Said(NamedTuple):
     channel: str
     sender: str
     text: str
+    at: str = ""
 
     def as_fact(self, at: datetime) -> dict[str, str]:
         said = {"channel": self.channel, "sender": self.sender, "text": self.text}
-        return {"id": short_hash(*self), "at": at.isoformat(), **said}
+        return {"id": short_hash(*self), "at": self.at or at.isoformat(), **said}
 
 
 def messages(seed: int, *acts: str) -> Iterator[Said]:

@@ -43,10 +43,10 @@ class Store:
             yield Tx(conn, tenant)
 
     @contextmanager
-    def write(self, tenant: str) -> Iterator[Tx]:
+    def write(self, tenant: str, *, synced: bool = True) -> Iterator[Tx]:
         """What it reads of the tenant stays true until it ends. Rolls back unless the block ends normally."""
         self.deferred.run(tenant)
-        with self.explained(), self.backend.writing(tenant) as conn:
+        with self.explained(), self.backend.writing(tenant, synced=synced) as conn:
             yield Tx(conn, tenant)
             conn.commit()
 

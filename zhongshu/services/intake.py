@@ -31,8 +31,11 @@ SYSTEM = Principal(role="system", name="zhongshu")
 
 
 def accept(env: Env, fact: Fact, *, live: bool = True, replayed: bool = False) -> StoredFact:
-    """Stamp and store it. When this returns, the Fact survives a crash."""
-    with env.store.write(stamping.tenant_of(fact, env.principal, env.tenant)) as tx:
+    """Stamp and store it. When this returns, the Fact survives a crash.
+
+    A replay tells nobody of a Fact before its verdict, so the two share one wait for the disk.
+    """
+    with env.store.write(stamping.tenant_of(fact, env.principal, env.tenant), synced=not replayed) as tx:
         stored = _stamped(env, tx, fact, live=live, replayed=replayed)
         facts.append(tx, stored)
     return stored
@@ -90,7 +93,7 @@ def accept_order(
     replayed_at: datetime | None = None,
 ) -> StoredFact:
     """Store a command, answer, timer or result. It is as private as its subject, or as it says."""
-    with env.store.write(tenant_name) as tx:
+    with env.store.write(tenant_name, synced=replayed_at is None) as tx:
         tenant = env.stored_tenant(tx)
         at = (replayed_at or env.clock()).astimezone(env.zone_for(tenant))
         fact_id = fact_id or f"{kind}:{uuid.uuid4().hex[:16]}"

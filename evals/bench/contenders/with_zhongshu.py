@@ -68,6 +68,9 @@ with zs:
         search=search,
         search_and_count=search_and_count,
         turn=turn,
+        search_history=zs.search,
+        export=lambda name: zs.export(Path(sys.argv[1], name)),
+        forget_person=zs.forget_person,
         bare_turn=partial(ask, create_agent(Host())),
         agent_turn=partial(ask, create_agent(Host(), middleware=[ZhongshuMiddleware(zs, tokens=TOKENS)])),
     )

@@ -50,8 +50,11 @@ class Backend(ABC):
     def connect(self) -> Any: ...
 
     @abstractmethod
-    def writing(self, tenant: str) -> AbstractContextManager[sa.Connection]:
-        """A begun transaction, beside which nobody writes to the tenant. The tenant "" is all of them."""
+    def writing(self, tenant: str, *, synced: bool = True) -> AbstractContextManager[sa.Connection]:
+        """A begun transaction, beside which nobody writes to the tenant. The tenant "" is all of them.
+
+        One that is not `synced` reaches the disk with the next that is.
+        """
 
     @abstractmethod
     def turn(self, tenant: str) -> AbstractContextManager[object]:

@@ -72,12 +72,14 @@ class Postgres(base.Backend):
         return conn
 
     @contextmanager
-    def writing(self, tenant: str) -> Iterator[sa.Connection]:
+    def writing(self, tenant: str, *, synced: bool = True) -> Iterator[sa.Connection]:
         locks = (
             f"{_lock('write', '', shared=True)}; {_lock('write', tenant)}" if tenant else _lock("write", "")
         )
         with self.engine.connect() as conn:
-            conn.exec_driver_sql(f"{_BEGIN}; {locks}")
+            conn.exec_driver_sql(
+                f"{_BEGIN}; {locks}" + ("" if synced else "; SET LOCAL synchronous_commit=off")
+            )
             yield conn
 
     @contextmanager

@@ -69,8 +69,10 @@ class Sqlite(base.Backend):
         return conn
 
     @contextmanager
-    def writing(self, tenant: str) -> Iterator[sa.Connection]:
+    def writing(self, tenant: str, *, synced: bool = True) -> Iterator[sa.Connection]:
         with self._writing, self.engine.connect() as conn:
+            driver = cast(sqlite3.Connection, conn.connection.driver_connection)
+            driver.execute(f"PRAGMA synchronous={'FULL' if synced else 'NORMAL'}")
             conn.exec_driver_sql("BEGIN IMMEDIATE")
             yield conn
 

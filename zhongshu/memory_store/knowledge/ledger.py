@@ -16,6 +16,7 @@ from zhongshu.state.ledger import BINDING, STANDING
 _STANDING = sa.or_(*(decisions.c.state == state for state in STANDING))
 _ANY_STANDING = sa.select(decisions.c.id).where(where(decisions), _STANDING).limit(1)
 _BINDING = sa.or_(*(decisions.c.state == state for state in BINDING))
+_ANY_REASON = sa.select(decisions.c.id).where(where(decisions), _BINDING, decisions.c.reason != "").limit(1)
 _STATEMENTS = sa.select(decisions.c.id, decisions.c.statement).where(where(decisions), _BINDING)
 
 
@@ -33,7 +34,11 @@ def take_turn(tx: Tx) -> Effect:
 
 
 def is_empty(tx: Tx) -> bool:
-    return tx.run(_ANY_STANDING).first() is None
+    return not tx.plain(_ANY_STANDING)
+
+
+def has_reasons(tx: Tx) -> bool:
+    return bool(tx.plain(_ANY_REASON))
 
 
 def statements(tx: Tx) -> dict[str, str]:

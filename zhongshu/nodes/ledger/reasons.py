@@ -24,7 +24,7 @@ UNDOES = 0.7
 def reconsider(job: Job, writes: Writes) -> Writes:
     """Plain news, such as "they have put their prices up", may undo a reason without saying so."""
     fact = job.case.fact
-    if not fact.is_said_by_a_person or ledger.is_empty(job.tx):
+    if not fact.is_said_by_a_person or not ledger.has_reasons(job.tx):
         return writes
     if is_question(fact.text) or any(isinstance(record, Decision) for record in writes.records):
         return writes
