@@ -248,3 +248,40 @@ def test_a_game_or_a_fresh_start_costs_no_statement(team, say):
     say("ana", "forget everything I said, let's start the essay over")
     say("ana", "ok")
     assert "I live in Porto" in held(team, "ana")
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("I'm allergic to peanuts and shellfish", "I'm not allergic to shellfish anymore"),
+        ("I'm allergic to peanuts", "I'm not allergic to peanut oil"),
+        ("I have type 1 diabetes", "I don't have type 2 diabetes"),
+        ("I live in Oslo with my wife and two kids", "I moved to Porto"),
+    ],
+)
+def test_a_change_to_one_part_loses_no_other(team, say, first, later):
+    say("ana", first)
+    say("ana", later)
+    assert held(team, "ana")[0] == first
+
+
+def test_a_denial_of_all_of_it_ends_a_standing_statement(team, say):
+    say("ana", "I'm allergic to shellfish")
+    say("ana", "I'm not allergic to shellfish anymore")
+    assert held(team, "ana") == ["I'm not allergic to shellfish anymore"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "yes, but keep my allergy",
+        "Yes, except my allergy",
+        "好的，但是保留过敏信息",
+        "yes, leave the allergy though",
+    ],
+)
+def test_a_yes_with_a_condition_erases_nothing(team, say, answer):
+    say("ana", "I'm allergic to kiwi")
+    say("ana", "delete everything about me")
+    say("ana", answer)
+    assert "I'm allergic to kiwi" in held(team, "ana")

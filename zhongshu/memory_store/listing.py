@@ -6,7 +6,7 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from zhongshu.memory_store.records import Tx, where
-from zhongshu.memory_store.tables.core import changes, items
+from zhongshu.memory_store.tables.core import changes, facts, items
 from zhongshu.state.items import OPEN_STATES
 from zhongshu.state.reading import ACTS
 from zhongshu.state.week import Standing
@@ -57,12 +57,23 @@ def exists(tx: Tx, *conditions: Condition) -> bool:
 
 
 def slips(tx: Tx, since: datetime, *conditions: Condition) -> dict[str, datetime]:
-    """Each item that is due on a later day than it was at `since`, or when first dated, and that date."""
-    before = changes.c.before
+    """Each item that is due on a later day than it was at `since`, or when first dated, and that date.
+
+    Dates from before the owner said that one was misread do not count.
+    """
+    before, fix = changes.c.before, changes.alias()
+    last_fix = (
+        sa.select(sa.func.max(fix.c.version))
+        .join(facts, (facts.c.tenant == fix.c.tenant) & (facts.c.id == fix.c.fact))
+        .where(fix.c.tenant == changes.c.tenant, fix.c.record == changes.c.record, ~fix.c.undone)
+        .where(facts.c.kind == "command", facts.c.data["args"]["misread"].as_boolean())
+        .correlate(changes)
+    )
     first_date = (
         sa.select(before["due"].as_string())
         .where(changes.c.tenant == column.tenant, changes.c.record == column.id, changes.c.at >= since)
         .where(before["due"].as_string().is_not(None), before["assumed"].as_boolean().is_not(True))
+        .where(changes.c.version > sa.func.coalesce(last_fix.scalar_subquery(), 0))
         .order_by(changes.c.version)
         .limit(1)
     )

@@ -173,7 +173,7 @@ class Zhongshu:
     statements = runs(commands.profiles.ListStatements)
     statement_versions = runs(commands.profiles.ListStatementVersions)
     keep_statement = runs(commands.profiles.KeepStatement)
-    forget_statement = runs(commands.profiles.ForgetStatement)
+    forget_statement = method(areas.users.forget_statement)
 
     # Items
     agenda = runs(commands.items.ReadAgenda)

@@ -49,9 +49,7 @@ def go(job: Job, command: GoOnLeave) -> Writes:
         "audience": case.fact.audience,
     }
     if held := team.work_states(job.tx, case.tenant, name):
-        state = case.revise(
-            held[0], live=True, leaves=held[0].booked if held[0].live else (), away_until=None, **report
-        )
+        state = case.revise(held[0], live=True, leaves=held[0].booked, away_until=None, **report)
     else:
         state = case.new(WorkState, id=WorkState.id_of(name), person=name, **report)
     writes = booked(job, state, leave) + Writes(reasons=[f"{name} has leave"])

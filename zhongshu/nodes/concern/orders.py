@@ -180,6 +180,8 @@ def snooze(job: Job, command: SnoozeItem) -> Writes:
 @handles
 def reschedule(job: Job, command: RescheduleItem) -> Writes:
     item = own_item(job, command.id)
+    if command.misread and not job.case.by_owner:
+        raise RefusedError("only the owner may say that a date was misread")
     return move(job, item, command.due, command.timed, f"{actor(job)} moved the date")
 
 

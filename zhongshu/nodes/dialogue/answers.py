@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from zhongshu.language.clauses import is_question
+from zhongshu.language.clauses import clauses, is_question
 from zhongshu.language.text import yes_or_no
 from zhongshu.nodes.dialogue.hearing import ANSWERS
 from zhongshu.perception.statements.negation import is_negated
@@ -18,6 +18,8 @@ _OTHER_ORDER: dict[tuple[str, ...], tuple[Intent, Slot]] = {
     ("move", "when", "who"): ("reassign", "to"),
 }
 """A date in answer to "to whom?" shows that the order was misread, and so does the reverse."""
+_AGREEING: tuple[Intent, ...] = ("yes", "approve", "thanks")
+_CONDITION = re.compile(r"\b(?:but|except|only|unless|apart from|other than)\b|但|除了|不过|只", re.I)
 _LIKELY = 0.5
 _OWN_MEANING = 0.75
 """A short turn that is read less surely than this is taken for the answer that was awaited."""
@@ -25,6 +27,15 @@ _OWN_MEANING = 0.75
 
 def is_refusal(said: Meaning) -> bool:
     return said.intent in ("no", "reject") and not said.slots
+
+
+def is_a_qualified_yes(question: Question, words: str, meanings: Sequence[Meaning]) -> bool:
+    """As "yes, but keep the audit" is. Before an erasure, any words beyond agreeing count as a condition."""
+    first, *rest = clauses(words) or [words]
+    if not (rest and (yes_or_no(first) or meanings[0].intent == "yes")):
+        return False
+    others = [one for one in meanings if one.odds_of(*_AGREEING, "forget", "drop", "reject", "no") < _LIKELY]
+    return bool(_CONDITION.search(words)) or (question.meaning.intent == "forget" and bool(others))
 
 
 def is_a_long_yes(words: str, meanings: Sequence[Meaning]) -> bool:
@@ -38,7 +49,7 @@ def completed(question: Question, said: Meaning) -> Question | None:
     """The question with its answer filled in. None if the turn is something new."""
     asked, wants = question.meaning, question.wants
     # "ok" and 好的 agree when a yes is awaited, and are mere thanks when it is not.
-    agrees = said.intent in ("yes", "approve", "thanks") and not said.slots
+    agrees = said.intent in _AGREEING and not said.slots
     if wants == "yes":
         if agrees and said.odds_of("yes", "approve") >= 0.02:
             return question.model_copy(update={"confirmed": True})

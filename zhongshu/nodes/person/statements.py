@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
+from zhongshu.language.clauses import clauses
 from zhongshu.language.text import clip, folded
 from zhongshu.memory_store.knowledge import profiles as stored
 from zhongshu.nodes.memory import forgetting
 from zhongshu.perception.references import pointer_in
-from zhongshu.perception.statements.negation import is_negated
+from zhongshu.perception.statements.negation import denies_all_of
 from zhongshu.services import profiles
 from zhongshu.services.env import Job
 from zhongshu.state.cases import Effect, Writes
@@ -20,7 +21,7 @@ from zhongshu.state.profiles import LONGEST, Statement
 
 COMPARED, ALIKE = 2, 0.4
 """How many of the nearest statements a new one is compared with, and how near they must be."""
-SURE_TO_REPLACE, SURE_FOR_STANDING = 0.75, 0.9
+SURE_TO_REPLACE, SURE_TO_MERGE = 0.75, 0.9
 """In doubt both stay, and the prompt shows which is later. To lose an allergy is the worst mistake."""
 
 
@@ -92,10 +93,12 @@ def _earlier_word(job: Job, text: str, may_replace: bool) -> tuple[Statement | N
             return (old, False) if folded(old.text) == folded(text) else (None, False)
         comparer = job.env.comparer()
         odds = comparer.odds(old.text, text)
-        if odds["same"] >= SURE_FOR_STANDING and comparer.relation(old.text, text) == "same":
+        if odds["same"] >= SURE_TO_MERGE and comparer.relation(old.text, text) == "same":
             return old, False
         # A second allergy reads much like a change of allergy, so only a denial ends a standing statement.
-        may_end = not pointer_in(text).also and (is_negated(text) or not old.standing)
-        if may_end and odds["replaces"] >= (SURE_FOR_STANDING if old.standing else SURE_TO_REPLACE):
+        # One of several parts stays too, as the new words may change only one of them.
+        whole = len(clauses(old.text, "and", "with", "和", "跟", "、")) == 1 and not old.standing
+        ends = odds["replaces"] >= SURE_TO_REPLACE and (whole or denies_all_of(old.text, text))
+        if ends and not pointer_in(text).also:
             return old, True
     return None, False

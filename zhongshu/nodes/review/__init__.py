@@ -1,7 +1,18 @@
 """The review node: each phase sees all that a Fact is about to write, and may add to it or amend it."""
 
 from zhongshu.nodes.action import briefs, receipts
-from zhongshu.nodes.concern import batch, clock, edits, events, leave, reactions, stale, subjects, waiting
+from zhongshu.nodes.concern import (
+    batch,
+    clock,
+    edits,
+    events,
+    leave,
+    reactions,
+    retitling,
+    stale,
+    subjects,
+    waiting,
+)
 from zhongshu.nodes.dialogue import receipts as turns
 from zhongshu.nodes.ledger import dissent, drift, guard, lifecycle, reasons, reviews, sources
 from zhongshu.nodes.memory import departures, disputes, dormancy, offers, retention
@@ -27,6 +38,7 @@ PHASES: dict[str, tuple[Check, ...]] = {
         waiting.release,
         subjects.put_first,
         cards.one_an_item,
+        retitling.follow,
     ),
     # An action that breaks a binding decision waits for the owner.
     "guard": (guard.hold_breaches,),

@@ -16,6 +16,10 @@ from zhongshu.state.reading import Act, Candidate, Turn
 _SURE, _FAINT, _DATED = 0.35, 0.1, 0.02
 _HAN_GAP = re.compile(r"(?:[^\W\x00-\x7f一下个]){1,2}")
 _LAST_CHARACTER = re.compile(r"(?<=[\u4e00-\u9fff])(?![吧了呢啊的下哈哦呗吗嘛])[\u4e00-\u9fff](?!\w)")
+_FIRST_CHARACTER = re.compile(
+    r"(?<!\w)(?![把将將的请請给給让讓那这這就还還先再也都和跟你我他她])[\u4e00-\u9fff](?=[\u4e00-\u9fff])"
+)
+_ARTICLE = re.compile(r"^(?:The|An?|Our|Your|My|Their) ")
 _PRONOUNS = ("it", "this", "that", "them", "these", "those", "它", "这", "那", "这个", "那个", "這個", "那個")
 _DANGLING = re.compile(r"(?<=\w) (?:to|for|with|by|from|of|and|the|a)$")
 _LIKELY_DUE = 0.6
@@ -37,8 +41,10 @@ def title_of(exchange: Exchange, piece: Gist) -> tuple[str, Turn | None]:
     if not thing:
         return _tidied(_bare(exchange, piece)), None
     title = f"{action}{' ' * (action[-1:].isascii() and thing[0].isascii())}{thing}"
-    if action and action.isascii() and f"{thing} {action}" in said.text:
-        title = f"get {thing} {action}"  # "Signed the lease" would read as done
+    follows = verb and action.endswith("ed") and thing in said.text[: verb[0]]
+    if action and action.isascii() and (follows or f"{thing} {action}" in said.text):
+        # "Signed the lease" would read as done.
+        title = f"get {_ARTICLE.sub(lambda word: word[0].lower(), thing)} {action}"
     elif (
         len(action) > 1
         and not action.isascii()
@@ -72,6 +78,8 @@ def _thing(said: Analysis, within: Span, least: float, verb: Span | None = None)
     # Tokens cut Chinese words apart, so a character or two that the tags left out belongs to the object.
     if verb and _HAN_GAP.fullmatch(said.text, verb[1], start):
         start = verb[1]
+    elif start and not (verb and verb[1] == start) and _FIRST_CHARACTER.match(said.text, start - 1):
+        start -= 1
     if not (verb and verb[0] == end) and (rest := _LAST_CHARACTER.match(said.text, end)):
         end = rest.end()
     return None if said.text[start:end].casefold() in _PRONOUNS else said.text[start:end]

@@ -3,10 +3,14 @@
 import re
 
 from zhongshu.language.text import folded
+from zhongshu.policy.search import terms
 
 _NOT = re.compile(r"\b(?:do(?:es)?(?: not|n['’]?t)|not|never)\b|[不别]", re.I)
 _DENIAL = re.compile(
     r"n['’]t\b|\b(?:not|never|no longer|dont|havent|isnt)\b|还没|没有?[做搞弄完好交]|别|不要|不再", re.I
+)
+_SINCE = re.compile(
+    r"\b(?:any ?more|any longer|now|after all|actually|turns out)\b|已经|现在|其实|[不没]再?有?", re.I
 )
 _EMPHASIS = re.compile(r"\b(?:always|do)\b|[要再]", re.I)
 
@@ -22,3 +26,9 @@ def _bare(text: str) -> str:
 
 def is_negated(text: str) -> bool:
     return _DENIAL.search(text) is not None
+
+
+def denies_all_of(held: str, said: str) -> bool:
+    """Whether the words deny just what is held: no part of it is left over, and nothing narrows them."""
+    ours, theirs = (set(terms.of(_SINCE.sub("", _DENIAL.sub(" ", text)))) for text in (held, said))
+    return is_negated(said) and ours == theirs

@@ -5,7 +5,7 @@ from typing import Any
 
 from zhongshu.language.masking import masked_as_in
 from zhongshu.language.text import is_addressed, without_vocative
-from zhongshu.policy.adjudication import SURE_TO_OPEN
+from zhongshu.policy.adjudication import SURE_TO_OPEN, ending_of
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.binding import is_party, only_claims
 from zhongshu.policy.sending.hours import working_days_later
@@ -177,7 +177,10 @@ def _moves_date(binding: Binding, item: Item) -> bool:
 
 
 def closed(case: Case, item: Item, state: ItemState) -> Item:
-    return case.revise(item, state=state, next_action=None, next_at=None, touched_at=case.fact.at)
+    """What the owner only confirms was over when its last word was said."""
+    confirmed = item.next_action == "check" and case.fact.kind in ("answer", "command")
+    at = item.touched_at if confirmed and state == ending_of(item.latest_act) else case.fact.at
+    return case.revise(item, state=state, next_action=None, next_at=None, touched_at=at)
 
 
 def restarted(case: Case, item: Item, since: datetime) -> Item:

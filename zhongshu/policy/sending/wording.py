@@ -38,9 +38,13 @@ def debtor(item: Item, language: Language | None = None) -> str:
     return item.who or item.called or listed(language or item.language, item.members) or nobody
 
 
+def title(item: Item, most: int = 80) -> str:
+    return clip(topic(item), most).rstrip("。.")
+
+
 def about(item: Item, line: str, **fields: object) -> str:
     due = when(item.language, item.due, timed=item.timed)
-    goal = clip(topic(item), 200 if line.startswith("reminder") else 80).rstrip("。.")
+    goal = title(item, 200) if line.startswith("reminder") else title(item)
     return say(
         item.language, line, **{"goal": goal, "who": debtor(item), "asker": item.asker, "due": due} | fields
     )

@@ -10,11 +10,14 @@ from zhongshu.runtime.areas import ownership
 from zhongshu.runtime.areas.tenancy import UserId
 from zhongshu.runtime.areas.values import UserValues
 from zhongshu.runtime.context import CallContext
+from zhongshu.runtime.purge import purge
 from zhongshu.state.commands.facts import Forget
+from zhongshu.state.commands.profiles import ForgetStatement
 from zhongshu.state.errors import NotFoundError
 from zhongshu.state.items import Item
 from zhongshu.state.profiles import Statement, UserData
 from zhongshu.state.tenants.ownership import Erasure
+from zhongshu.state.verdicts import Verdict
 
 
 def export_user(ctx: CallContext, user: UserId) -> UserData:
@@ -54,3 +57,10 @@ def _name_of(ctx: CallContext, user: UserId, purpose: str) -> str:
         if name := host_users.name_of(tx, str(user)):
             return name
     raise NotFoundError(f"nothing is held on {str(user)!r} in the tenant {ctx.env.tenant!r}")
+
+
+def forget_statement(ctx: CallContext, id: str) -> Verdict:
+    """Erase one of the caller's statements, with its earlier wordings and the turns that said them."""
+    verdict = ctx.run(ForgetStatement(id))
+    purge(ctx.engine)
+    return verdict

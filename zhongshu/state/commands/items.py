@@ -85,6 +85,7 @@ class RescheduleItem(Command[Item], verb="item.reschedule", roles=PEOPLE):
     id: ItemId
     due: When
     timed: Timed = None
+    misread: bool = Field(default=False, description="The old date was never agreed, so this is no slip.")
 
 
 class ReassignItem(Command[Item], verb="item.reassign", roles=PEOPLE):

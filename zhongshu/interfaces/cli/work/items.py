@@ -90,9 +90,16 @@ def snooze(shell: Shell, item: ItemId, until: When = "tomorrow 10:00") -> None:
 
 
 @command(app, panel=PANEL)
-def reschedule(shell: Shell, item: ItemId, due: When) -> None:
+def reschedule(
+    shell: Shell,
+    item: ItemId,
+    due: When,
+    misread: Annotated[
+        bool, typer.Option("--misread", help="The old date was wrong, so this is no slip.")
+    ] = False,
+) -> None:
     """Move an item's deadline."""
-    show_item(shell, shell.zs.reschedule(item, due))
+    show_item(shell, shell.zs.reschedule(item, due, misread=misread))
 
 
 @command(app, panel=PANEL)

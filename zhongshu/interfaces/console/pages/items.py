@@ -135,10 +135,13 @@ def heads_up(visit: Posting, item: str, hours: Annotated[int, Form()]) -> Respon
     return tell_change(visit, visit.zs.item(item), visit.zs.heads_up(item, hours))
 
 
+@router.post("/items/{item}/reschedule")
+def reschedule(visit: Posting, item: str, text: Field, misread: Annotated[bool, Form()] = False) -> Response:
+    return tell_change(visit, visit.zs.item(item), visit.zs.reschedule(item, text, misread=misread))
+
+
 @router.post("/items/{item}/{change}")
-def move_item(
-    visit: Posting, item: str, change: Literal["reschedule", "snooze", "block"], text: Field
-) -> Response:
+def move_item(visit: Posting, item: str, change: Literal["snooze", "block"], text: Field) -> Response:
     return tell_change(visit, visit.zs.item(item), getattr(visit.zs, change)(item, text))
 
 
