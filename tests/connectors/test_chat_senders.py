@@ -9,6 +9,32 @@ from tests.support import at
 START = datetime(2026, 3, 13, 15, 5)
 MINUTES = "Review\nAttendees: Ann, Bo\nAction items\n"
 CASES = {
+    "odd-names-wecom": (
+        "Ann 3/13 15:05:00\nwho?\n\n王磊|运营 3/13 15:05:10\n我来\n\n13800138000 3/13 15:05:20\n好\n",
+        [("Ann", "who?"), ("王磊|运营", "我来"), ("13800138000", "好")],
+    ),
+    "odd-names-qq": (
+        "2026-03-13 15:05:00 Ann(123456)\nwho?\n\n2026-03-13 15:05:10 今天也要加油！(234567)\n我来\n",
+        [("Ann", "who?"), ("今天也要加油！", "我来")],
+    ),
+    "odd-names-wechat": (
+        "Ann\n2026年03月13日 15:05\nwho?\n\n李娜（休假中，有事留言）\n2026年03月13日 15:06\n我来\n",
+        [("Ann", "who?"), ("李娜（休假中，有事留言）", "我来")],
+    ),
+    "odd-names-tencent": (
+        "Ann(00:00:01): who?\n\n王磊|运营(00:00:10): 我来\n\n1024(00:00:20): 好\n",
+        [("Ann", "who?"), ("王磊|运营", "我来"), ("1024", "好")],
+    ),
+    "zoom-cue-without-a-name": (
+        "WEBVTT\n\n"
+        + "".join(
+            f"00:00:0{n}.000 --> 00:00:0{n}.900\n{said}\n\n"
+            for n, said in enumerate(
+                ["Ann: who?", "Bo Ng | Acme: me", "14155550134: me too", "Ann: Good.", "Bye."]
+            )
+        ),
+        [("Ann", "who?"), ("Bo Ng | Acme", "me"), ("14155550134", "me too"), ("Ann", "Good. Bye.")],
+    ),
     "zoom-private": (
         "15:05:00 From Ann to Everyone:\n\thi\n15:05:10 From Bo to Cy (direct message):\n\tsecret\n",
         [("Ann", "hi")],

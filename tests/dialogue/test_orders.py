@@ -264,3 +264,39 @@ def test_what_is_not_to_be_told_is_not(talk, team, item, said):
     talk(said, "Sam")
     talk("<yes>yes", "Sam")
     assert [action.text for action in team.sent if action.to != "Sam"] == []
+
+
+def test_a_date_and_an_exception_both_narrow_an_order(talk, team, item):
+    talk("<move>{due|这周}到期的{ref|都}改到{when|下周一}，{but|gateway certificate}不动")
+    assert [item(name).due.day for name in ("cert", "audit", "mockups")] == [19, 23, 27]
+    talk("<chase>nudge {ref|everyone} due {due|next week}, not {but|sams}")
+    assert [nudge.to for nudge in team.sent_of("nudge")] == ["Omar", "王磊"]
+
+
+def test_both_reaches_back_over_two_turns(talk, item):
+    talk("<move>push {ref|the cert} to {when|March 24}")
+    talk("<move>push {ref|the audit} to {when|March 25}")
+    talk("<reassign>give {ref|both} to {to|Omar}")
+    assert item("cert").who == item("audit").who == "Omar"
+
+
+def test_a_pronoun_is_whom_the_turn_named_and_a_refusal_stops_what_leans_on_it(talk, item):
+    talk("<move>push {ref|the quote} to {when|March 24}")
+    talk("<close>{who|Sam} is through, <reassign>give {who|his} to {to|王磊}")
+    assert "left this undone" in talk("<no>never mind")
+    assert (item("quote").who, item("cert").who) == ("Omar", "Sam")
+    talk("<chat>Sam is leaving, <reassign>give {who|his} {ref|stuff} to {to|王磊}")
+    assert (item("quote").who, item("cert").who) == ("Omar", "王磊")
+
+
+@pytest.mark.parametrize(
+    ("when", "day"), [("this week", 23), ("until Friday", 20), ("到周五", 20), ("tomorrow", 20)]
+)
+def test_a_reminder_pauses_for_the_whole_span(talk, team, item, when, day):
+    team.zs.remind("every day at 8am", "check the gas")
+    talk(f"<skip_reminder>pause {{ref|the gas}} reminder {{when|{when}}}")
+    assert team.zs.reminders()[0].next[0].day == day
+
+
+def test_who_has_most(talk, item):
+    assert talk("<q_load>who is busiest").splitlines()[:2] == ["Sam: 2 open", "Omar: 1 open, 1 overdue"]

@@ -17,10 +17,10 @@ Intent = Literal[
     "self", "standing", "method", "wish",
     "q_status", "q_open", "q_overdue", "q_done", "q_blocked", "q_waiting", "q_rollcall", "q_today",
     "q_report", "q_person", "q_away", "q_inbox", "q_reminders", "q_know", "q_why", "q_memory", "q_me",
-    "q_search", "q_watch", "q_gaps", "help",
+    "q_search", "q_watch", "q_gaps", "q_load", "help",
     "yes", "no", "fragment", "hello", "thanks", "work", "other", "chat",
 ]  # fmt: skip
-Slot = Literal["ref", "on", "who", "to", "when", "old", "lead", "text", "why"]
+Slot = Literal["ref", "on", "who", "to", "when", "old", "lead", "text", "why", "but", "due"]
 Relation = Literal["same", "replaces", "refines", "unrelated", "breaks", "answers"]
 """How a newer statement stands to one that is held. `evals/corpus/pairs/README.md` defines each."""
 
@@ -35,8 +35,6 @@ class Meaning(Model):
     """The words of each argument, as typed and in order."""
     odds: dict[Intent, float] = Field(default_factory=dict)
     """The probabilities of the likeliest intents, its own first."""
-    but: str = ""
-    """What an "except" leaves out of the things meant."""
 
     @property
     def confidence(self) -> float:

@@ -29,6 +29,7 @@ from zhongshu.nodes.dialogue import (
 from zhongshu.policy.erasure.blanking import ID
 from zhongshu.policy.sending import wording
 from zhongshu.services.dialogue.intents import handle_as
+from zhongshu.services.dialogue.references import has_content
 from zhongshu.services.dialogue.turn import AskingBack, Finished, Turn
 from zhongshu.services.env import Env
 from zhongshu.state.actions import Action
@@ -124,7 +125,11 @@ def _take(turn: Turn, meanings: Sequence[Meaning]) -> Question | None:
             steps = [answered, *later, *steps[skip + 1 :]]
         elif answers.is_refusal(meanings[0]):
             turn.lines += [] if skip else [turn.say("never_mind")]
-            steps = [*later, *steps[1:]]
+            # What followed may lean on what was refused, so only an order that names its own subject goes on.
+            apart = [one for one in later if _stands_alone(one.meaning)]
+            if left := [one.meaning.text for one in later if one not in apart]:
+                turn.lines.append(turn.say("left_undone", words=" ".join(left)))
+            steps = [*apart, *steps[1:]]
         elif not answers.are_only_answers(meanings) and waiting.later:
             turn.reply(turn.say("left_undone", words=" ".join(one.text for one in waiting.later)))
     asked: Question | None = None
@@ -148,6 +153,12 @@ def _take(turn: Turn, meanings: Sequence[Meaning]) -> Question | None:
                 asked = Question.model_validate({"meaning": meaning, "wants": back.wants} | held)
     turn.lines += last_line
     return asked
+
+
+def _stands_alone(meaning: Meaning) -> bool:
+    return meaning.intent.startswith("q_") or any(
+        has_content(meaning.words(s) or "") for s in ("ref", "text")
+    )
 
 
 def _handle(turn: Turn, step: Question) -> None:

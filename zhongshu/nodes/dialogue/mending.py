@@ -24,6 +24,7 @@ _OF_SEVERAL: tuple[Intent, ...] = (
     "close", "drop", "move", "reassign", "snooze", "chase", "pin", "unpin", "approve", "reject",
     "stop_reminder", "q_open", "q_overdue", "q_done", "q_blocked", "q_waiting",
 )  # fmt: skip
+_WITH_NO_NEW_DATE: tuple[Intent, ...] = ("chase", "drop", "pin", "unpin")
 _NAMING_ONLY_AN_ITEM: tuple[Intent, ...] = ("q_status", "close", "drop", "chase")
 
 
@@ -58,12 +59,12 @@ def _introduces_a_paste(turn: Turn, first: Meaning) -> bool:
 
 
 def _with_exception(turn: Turn) -> list[Meaning]:
-    """The reader would take the exception for the thing meant, so it reads the turn without it."""
+    """A missed exception would be acted on, so the plain forms are cut out by grammar."""
     if (found := excepted(turn.words)) is None:
         return []
     read = turn.env.turns().read(found[0])
     fits = len(read) == 1 and read[0].intent in _OF_SEVERAL
-    return [read[0].model_copy(update={"but": found[1]})] if fits else []
+    return [read[0].model_copy(update={"slots": read[0].slots | {"but": (found[1],)}})] if fits else []
 
 
 def _with_edges(turn: Turn, meaning: Meaning) -> Meaning:
@@ -83,6 +84,13 @@ def _with_edges(turn: Turn, meaning: Meaning) -> Meaning:
             one for one in slots["who"] if is_meant(one, meaning.text, meaning.span_of(one)[0], ())
         )
         slots = {slot: words for slot, words in slots.items() if words}
+    if (
+        meaning.intent in _WITH_NO_NEW_DATE
+        and "when" in slots
+        and "ref" in slots
+        and pointer_in(" ".join(slots["ref"])).every
+    ):
+        slots.setdefault("due", slots.pop("when"))
     named: tuple[Slot, ...] = ("who", "to")
     for slot in slots.keys() & named:
         slots[slot] = tuple(_known_name(turn, meaning, words) for words in slots[slot])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, NoReturn
 
-from zhongshu.language.clauses import is_question
+from zhongshu.language.clauses import clauses, is_question
 from zhongshu.memory_store.records import R
 from zhongshu.perception.statements.negation import is_negated
 from zhongshu.policy.facts.editing import original_of
@@ -62,6 +62,8 @@ def is_sure(turn: Turn, meaning: Meaning, *kin: Intent, borne_out: bool = False)
         idle += meaning.odds_of("work")  # "nearly done" is progress, and a wrong close drops a promise
     if meaning.intent == "close" and is_negated(meaning.text):
         return False
+    if meaning.intent == "chase" and "but" not in meaning.slots and len(clauses(meaning.text)) > 1:
+        odds *= not is_negated(meaning.text)  # it may spare someone, and a nudge cannot be taken back
     if turn.hosted or is_question(meaning.text):
         return odds >= SURE_UNSEEN
     return idle < RIVAL * 1.5 and odds >= (BORNE_OUT if borne_out else SURE)
@@ -97,17 +99,22 @@ def resolved(
     held = [by_id[one] for one in turn.kept.get(slot, ()) if one in by_id]
     if held and turn.answered != slot:
         return Found(held, sure=turn.kept.get("sure", True))
-    found = references.find(turn, meaning, tiers, slot, every=every or bool(meaning.but))
-    if meaning.but and slot == "ref" and found.records:
-        if not (spared := references.left_out(turn, meaning, found.records)):
-            turn.reply(turn.say("no_exception", words=meaning.but))
+    found = references.find(turn, meaning, tiers, slot, every=every or "but" in meaning.slots)
+    if "but" in meaning.slots and slot == "ref" and found.records:
+        found.records = excepting(turn, meaning, found.records)
+        if not found.records:
+            turn.reply(turn.say("none_left"))
             raise Finished
-        found.records = [one for one in found.records if one not in spared]
     found.records = [*held, *(one for one in found.records if one not in held)]
     sure = found.sure or bool(found.rivals)  # choosing among rivals settles the doubt
     turn.kept |= {slot: [one.id for one in found.records], "sure": sure and turn.kept.get("sure", True)}
     if found.rivals:
-        offer(turn, slot, turn.say("which"), found.rivals)
+        offer(
+            turn,
+            slot,
+            turn.say(f"which_to_{meaning.intent}" if meaning.intent in ("close", "drop") else "which"),
+            found.rivals,
+        )
     if found.missed and found.records:
         turn.reply(turn.say(f"no_{noun}_like", words=found.missed))
     if found.records:
@@ -118,6 +125,13 @@ def resolved(
     if near := found.near or (list(tiers[0]) if len(tiers[0]) <= 3 and found.missed else []):
         offer(turn, slot, missed + turn.say("nearest"), near, unsure=True)
     raise AskingBack(missed, slot, unsure=bool(found.missed))
+
+
+def excepting(turn: Turn, meaning: Meaning, records: Sequence[R]) -> list[R]:
+    if (kept := references.without_exceptions(turn, meaning, records)) is None:
+        turn.reply(turn.say("no_exception", words=meaning.words("but")))
+        raise Finished
+    return kept
 
 
 def offer(turn: Turn, slot: Slot, heading: str, records: Sequence[R], *, unsure: bool = False) -> NoReturn:

@@ -1,14 +1,16 @@
 """Questions about the team's work. Each is answered from what the whole conversation may see."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
 from zhongshu.language.deadlines.periods import ahead_in, named_in
 from zhongshu.nodes.dialogue import candidates
 from zhongshu.nodes.dialogue.arguments import debtor_in, items_meant
-from zhongshu.nodes.dialogue.orders import instead, offer
+from zhongshu.nodes.dialogue.orders import excepting, instead, offer
 from zhongshu.perception.references import LIKELY, SURE, fits, is_of_the_speaker, pointer_in
 from zhongshu.policy.items import changes
+from zhongshu.policy.items.focus import is_overdue
 from zhongshu.policy.sending import wording
 from zhongshu.policy.sending.hours import calendar_of
 from zhongshu.policy.week import wording as week
@@ -30,7 +32,10 @@ _STANDING: dict[Intent, Standing] = {
 
 
 def days_ahead(turn: Turn, meaning: Meaning) -> Days | None:
-    tenant, words = turn.case.tenant, meaning.words("when") or references.rest_of(meaning)
+    tenant, words = (
+        turn.case.tenant,
+        meaning.words("when") or meaning.words("due") or references.rest_of(meaning),
+    )
     found = ahead_in(words, turn.case.now, calendar_of(tenant, tenant.zone))
     return (found[0], found[1] - timedelta(1)) if found else None
 
@@ -83,14 +88,12 @@ def items(turn: Turn, meaning: Meaning) -> None:
         fitting = [item for item, score in zip(found, scores, strict=True) if score >= least]
         # The words may be an idiom, as "on the hook" is, and the person's items are the answer.
         found, subject = (fitting, subject) if fitting or not people else (found, "")
-    if meaning.but:
-        spared = references.left_out(turn, meaning, found)
-        found = [item for item in found if item not in spared]
+    found = excepting(turn, meaning, found) if found else []
     scope = [
         *people,
         *([turn.say("quoted", text=meaning.words("ref"))] if subject else []),
         *_span(turn, days),
-        *([turn.say("but", words=meaning.but)] if meaning.but else []),
+        *([turn.say("but", words=meaning.words("but"))] if "but" in meaning.slots else []),
     ]
     if turn.hosted and subject and not found:
         return  # it is more likely a question for the host's agent
@@ -141,8 +144,9 @@ def status(turn: Turn, meaning: Meaning) -> None:
             if len(theirs.records) != 1:
                 instead(turn, meaning, "q_open")
         # Several answers do no harm, so nothing is asked back.
-        several = references.find(turn, meaning, [candidates.followed(turn)]).rivals
-        named = several and len(several) <= 3 and "ref" in meaning.slots
+        among_open = references.find(turn, meaning, [candidates.followed(turn)])
+        several = among_open.rivals
+        named = several and among_open.sure and len(several) <= 3 and "ref" in meaning.slots
         meant = None if named else items_meant(turn, meaning)
         found = meant.records if meant else several
         if meant and not meant.sure:
@@ -159,6 +163,17 @@ def status(turn: Turn, meaning: Meaning) -> None:
             turn.reply(turn.say("roll_call", **names))
         if awaited := [one for one in team.prerequisites(turn.tx, item) if turn.sees(one)]:
             turn.reply(turn.say("waits_on", other=changes.named(turn.language, awaited)))
+
+
+@on("q_load")
+def load(turn: Turn, meaning: Meaning) -> None:
+    followed = [item for item in candidates.followed(turn) if item.who]
+    late = Counter(item.who for item in followed if is_overdue(item, turn.case.now))
+    lines = [
+        turn.say("load_late" if late[who] else "load", who=who, count=count, late=late[who])
+        for who, count in Counter(item.who for item in followed).most_common(SHOWN)
+    ]
+    turn.reply("\n".join(lines) or turn.say("q_open_none", scope=""))
 
 
 @on("q_today")

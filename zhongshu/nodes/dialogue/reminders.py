@@ -1,7 +1,9 @@
 """Setting, moving, stopping and listing reminders."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date, timedelta
 
 from zhongshu.language.catalogs.translation import translated
 from zhongshu.language.deadlines import find_deadline, find_recurrence
@@ -26,6 +28,7 @@ from zhongshu.state.errors import InputError
 from zhongshu.state.meanings import Intent, Meaning
 from zhongshu.state.reminders import MissingTimeError, PastTimeError, Reminder, UnreadTimeError
 
+_UNTIL = re.compile("[到至]")
 _OF_AN_ITEM: dict[Intent, Intent] = {"move_reminder": "move", "stop_reminder": "drop"}
 
 
@@ -189,11 +192,16 @@ def move(turn: Turn, meaning: Meaning) -> None:
 @order("skip_reminder")
 def skip(turn: Turn, meaning: Meaning) -> None:
     found = _meant(turn, meaning)
-    named = find_deadline(meaning.words("when") or "", turn.case.now)
-    check(turn, meaning, "snooze", found=found, when=named.words if named else "")
+    days, today = questions.days_ahead(turn, meaning), turn.case.now.date()
+    if days and (days[0] == date.min or _UNTIL.match(meaning.words("when") or "")):
+        days = today, max(days[1] - timedelta(1), today)  # it comes again on the day named
+    if "when" in meaning.slots and not days:
+        turn.ask_for("when", turn.say("no_such_time", words=meaning.words("when")))
+    check(turn, meaning, "snooze", found=found, when=wording.days(turn.language, *days) if days else "")
     for held in found.records:
         if isinstance(held, Schedule) and held.next_at:
-            give(turn, ChangeReminder(held.id, f"except {named.at if named else held.next_at:%Y-%m-%d}"))
+            first, last = days or (held.next_at.date(),) * 2
+            give(turn, ChangeReminder(held.id, f"except {max(first, today)} to {last}"))
         else:
             instead(turn, meaning, "stop_reminder", odds=RIVAL, ref=(held.id,))
 

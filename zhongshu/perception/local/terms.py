@@ -17,7 +17,7 @@ _SURE, _FAINT, _DATED = 0.35, 0.1, 0.02
 _HAN_GAP = re.compile(r"(?:[^\W\x00-\x7f一下个]){1,2}")
 _LAST_CHARACTER = re.compile(r"(?<=[\u4e00-\u9fff])(?![吧了呢啊的下哈哦呗吗嘛])[\u4e00-\u9fff](?!\w)")
 _FIRST_CHARACTER = re.compile(
-    r"(?<!\w)(?![把将將的请請给給让讓那这這就还還先再也都和跟你我他她])[\u4e00-\u9fff](?=[\u4e00-\u9fff])"
+    r"(?:(?<!\w)|(?<=[把将將]))(?![把将將的请請给給让讓那这這就还還先再也都和跟你我他她])[\u4e00-\u9fff](?=[\u4e00-\u9fff])"
 )
 _ARTICLE = re.compile(r"^(?:The|An?|Our|Your|My|Their) ")
 _PRONOUNS = ("it", "this", "that", "them", "these", "those", "它", "这", "那", "这个", "那个", "這個", "那個")

@@ -86,12 +86,16 @@ class Earlier:
     @property
     def focus(self) -> tuple[str, ...]:
         """What the latest turn that had a subject was about."""
-        for reply in self.replies[:3]:
-            verdict = verdicts.get(self._tx, reply.source)
-            touched = (one.item or one.record for one in (verdict.outcomes if verdict else ()))
-            if found := _thread(reply).focus or tuple(dict.fromkeys(filter(None, touched))):
-                return found
-        return ()
+        return next(filter(None, map(self._about, self.replies[:3])), ())
+
+    @property
+    def last_two(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(one for reply in self.replies[:3] for one in self._about(reply)))[:2]
+
+    def _about(self, reply: Action) -> tuple[str, ...]:
+        verdict = verdicts.get(self._tx, reply.source)
+        touched = (one.item or one.record for one in (verdict.outcomes if verdict else ()))
+        return _thread(reply).focus or tuple(dict.fromkeys(filter(None, touched)))
 
 
 def _thread(reply: Action) -> Thread:

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Generic
 
 from zhongshu.language.deadlines import Deadline, find_deadline, find_recurrence
+from zhongshu.language.deadlines.periods import ahead_in
 from zhongshu.language.names import is_meant, mention, mentions_in
 from zhongshu.memory_store.records import R
 from zhongshu.perception.references import LIKELY, SURE, Pointer, fits, is_pronoun, pointer_in
@@ -14,6 +15,7 @@ from zhongshu.policy.items import changes
 from zhongshu.policy.items.focus import is_overdue
 from zhongshu.policy.items.topics import topic
 from zhongshu.policy.people.picking import is_everyone
+from zhongshu.policy.sending.hours import calendar_of
 from zhongshu.services import team
 from zhongshu.services.dialogue.turn import Turn
 from zhongshu.state.actions import Approval, Schedule
@@ -50,16 +52,28 @@ def has_content(words: str) -> bool:
 
 
 def people_in(turn: Turn, meaning: Meaning, slot: Slot = "who") -> list[str]:
-    """A pronoun is whoever owes what was last spoken of. Raises UnknownNameError."""
+    """A pronoun is whom the turn named before it, or else whoever owes what was last spoken of.
+
+    Raises UnknownNameError.
+    """
     picker, names = team.picker(turn.own_view), list[str]()
     for written in meaning.slots.get(slot, ()):
-        written = written.removesuffix("'s").removesuffix("’s").removesuffix("的")
-        if is_pronoun(written):
+        written = _without_possessive(turn, written)
+        if is_pronoun(written) and (before := _named_before(turn, meaning, written)):
+            names.append(before)
+        elif is_pronoun(written):
             last = (turn.tx.any_record(one) for one in turn.focus or turn.earlier.focus)
             names += [one.who for one in last if isinstance(one, Item) and one.who and turn.sees(one)]
         elif not is_everyone(written):
             names += picker.several("me" if written.casefold() in ("my", "mine") else written)
     return list(dict.fromkeys(names))
+
+
+def _named_before(turn: Turn, meaning: Meaning, pronoun: str) -> str | None:
+    start, scene = turn.words.find(meaning.text), turn.case.scene
+    before = turn.words[: start + meaning.span_of(pronoun)[0]] if start >= 0 else ""
+    named = {name for name, _ in mentions_in(before, scene.people, scene.aliases)}
+    return named.pop() if len(named) == 1 else None
 
 
 def find(
@@ -71,6 +85,13 @@ def find(
         chosen = _Search(turn, meaning, [offered], [], every=False).of(meaning.words(slot) or "")
         if chosen.records or chosen.rivals:
             return chosen
+    if slot == "ref" and (due := meaning.words("due")):
+        undated = meaning.model_copy(update={"slots": {k: v for k, v in meaning.slots.items() if k != "due"}})
+        then = _due_then(turn, due, tiers[:1])
+        found = find(
+            turn, undated.model_copy(update={"text": meaning.text.replace(due, " ")}), then, every=every
+        )
+        return replace(found, sweeping=False) if found.records or found.rivals else Found(missed=due)
     people, stranger = [], ""
     try:
         people = people_in(turn, meaning) if slot == "ref" else []
@@ -98,11 +119,38 @@ def find(
     return found
 
 
-def left_out(turn: Turn, meaning: Meaning, records: Sequence[R]) -> list[R]:
-    """Those of the records that the meaning's "except" names."""
-    named = Meaning(intent=meaning.intent, text=meaning.but, slots={"ref": (meaning.but,)})
-    found = _Search(turn, named, [records], [], every=True).of(meaning.but)
-    return [*found.records, *found.rivals]
+def without_exceptions(turn: Turn, meaning: Meaning, records: Sequence[R]) -> list[R] | None:
+    """The records that no `but` names. None if one names neither a person nor any of the records."""
+    kept = list(records)
+    for words in (_without_possessive(turn, one) for one in meaning.slots.get("but", ())):
+        named = Meaning(intent=meaning.intent, text=words, slots={"ref": (words,)})
+        found = _Search(turn, named, [records], [], every=True).of(words)
+        people, rest = without_names(turn, words)
+        if not (spared := [*found.records, *found.rivals]) and (has_content(rest) or not people):
+            return None
+        kept = [one for one in kept if one not in spared]
+    return kept
+
+
+def _without_possessive(turn: Turn, written: str) -> str:
+    """People leave out the apostrophe too, as in "jakes"."""
+    bare, known = written.removesuffix("'s").removesuffix("’s").removesuffix("的"), turn.case.aliases
+    return (
+        bare[:-1]
+        if bare.endswith("s") and bare.casefold() not in known and bare[:-1].casefold() in known
+        else bare
+    )
+
+
+def _due_then(turn: Turn, words: str, tiers: Sequence[Sequence[R]]) -> list[list[R]]:
+    tenant = turn.case.tenant
+    days = ahead_in(words, turn.case.now, calendar_of(tenant, tenant.zone))
+
+    def fits_days(record: R) -> bool:
+        at = _time_of(record)
+        return bool(days and at and days[0] <= at.astimezone(turn.case.now.tzinfo).date() < days[1])
+
+    return [[*filter(fits_days, tier)] for tier in tiers]
 
 
 def rest_of(meaning: Meaning, *kept: Slot) -> str:
@@ -210,11 +258,15 @@ class _Search(Generic[R]):
             with suppress(IndexError, KeyError):
                 return Found([self.by_id[listed[place]] for place in pointer.places])
             return Found(missed=said)
+        if pointer.both and len(focus) == 1:  # the two may have come up a turn apart
+            focus = turn.earlier.last_two
         if pointer.other:
             focus = tuple(one for one in listed if one not in focus)
         meant = [self.by_id[one] for one in offered or focus if one in self.by_id]
         meant = [one for one in meant if self._is_theirs(one, people) and self._is_in(one, pointer)]
         narrowed = bool(people or pointer.state)
+        if pointer.both and len(meant) == 1:
+            return Found(missed=said)
         if meant and (pointer.back or not (narrowed or pointer.every)):
             return self._among(meant, pointer, said)
         if meant and not narrowed and turn.earlier.just_listed:  # 都催一下, straight after a list

@@ -23,7 +23,7 @@ _LABELS = {
         会议纪要 纪要 议题 议程 会议内容 讨论 结论 会议结论 决议 决定 风险
         注意 文字记录""",
     "owner": "owner assignee who 负责人 责任人",
-    "remark": "due duedate deadline status link 备注 注 截止 截止时间 截止日期 链接",
+    "remark": "due duedate eta deadline status link 备注 注 截止 截止时间 截止日期 链接",
 }
 _ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split()}
 

@@ -52,6 +52,7 @@ LAYOUTS = (
     Layout(_header(rf"{_WHO}[ \t]{{1,40}}+(?={DATE}){_WHEN}[ \t]{{1,40}}+(?P<words>.+)")),
 )
 _LONE_STAMP = re.compile(rf"^ *{STAMP}", re.I)
+_ANY_NAME = re.compile(r"[^\t:：]{1,60}")
 _HAS_CLOCK = re.compile(r"\d(?:[:：.]| h )\d\d")
 _DAY = re.compile(rf"(?P<rule>[-—–=_* ]{{0,60}})(?P<day>{DATE})[-—–=_* ]{{0,60}}", re.I)
 _QQ_HEADING = re.compile(r"={20,}|消息分组[:：].*|消息记录（此消息记录为文本格式.*|消息对象[:：](?P<chat>.+)")
@@ -100,7 +101,13 @@ def _lines(text: Text, layout: Layout) -> Iterator[Line]:
     held: Line | None = None
     for number, raw in text.lines():
         line = Line(number, raw, visible(raw), held is None or not held.shown)
-        if held and layout.stacked and may_be_name(held.shown) and _LONE_STAMP.fullmatch(line.shown):
+        if (
+            held
+            and layout.stacked
+            and (may_be_name(held.shown) or held.after_blank)
+            and held.shown
+            and _LONE_STAMP.fullmatch(line.shown)
+        ):
             line = held._replace(shown=f"{held.shown} {line.shown.strip()}")
         elif held:
             yield held
@@ -115,7 +122,25 @@ def _match(layout: Layout, line: Line) -> re.Match[str] | None:
         return found
     name = found["name"].strip()
     is_time = _DAY.fullmatch(name) or _LONE_STAMP.fullmatch(line.shown)
-    return found if may_be_name(name) and not (role_of(name) or is_time) else None
+    return (
+        found
+        if (may_be_name(name) or _is_sure(layout, line, found)) and not (role_of(name) or is_time)
+        else None
+    )
+
+
+def _is_sure(layout: Layout, line: Line, header: re.Match[str]) -> bool:
+    """People call themselves anything, even a sentence or a number. A full stamp in its place shows it."""
+    stamp, name = Stamp.of(header["stamp"]), header["name"]
+    to_the_second = len(stamp.clock) == 3
+    if layout.inline:
+        return (
+            to_the_second
+            and line.shown[header.start("stamp") - 1] in "(（"
+            and _ANY_NAME.fullmatch(name) is not None
+        )
+    full = bool(stamp.day) and (to_the_second or layout.stacked)
+    return full and line.after_blank and _ANY_NAME.fullmatch(name) is not None
 
 
 def _has_colon(header: re.Match[str]) -> bool:
@@ -220,7 +245,7 @@ class Survey:
             if self._spaced and not (line.after_blank or known or self.layout.inline):
                 return None
         words = match.groupdict().get("words") or ""
-        doubtful = not (known or (exact and stamp.day) or self.layout.inline)
+        doubtful = not (known or (exact and stamp.day and may_be_name(name.strip())) or self.layout.inline)
         return Turn(line, stamp, name.strip(), [words], doubtful=doubtful)
 
     def _heading(self, line: Line, before: Turn | None) -> Turn | None:

@@ -43,6 +43,20 @@ class _Poll(Payload):
     question: str = ""
 
 
+def _shown(text: str | tuple[str | _Entity, ...]) -> str:
+    return text if isinstance(text, str) else "".join(p if isinstance(p, str) else p.shown for p in text)
+
+
+class _Task(Payload):
+    text: str | tuple[str | _Entity, ...] = ""
+    completed_date: str = ""
+
+
+class _Checklist(Payload):
+    title: str | tuple[str | _Entity, ...] = ""
+    answers: tuple[_Task, ...] = ()
+
+
 class _Message(Payload):
     id: str | None = None
     type: str = "message"
@@ -60,6 +74,7 @@ class _Message(Payload):
     media_type: str = ""
     sticker_emoji: str = ""
     poll: _Poll | None = None
+    todo_list: _Checklist | None = None
 
     def at(self, zone: tzinfo) -> datetime:
         """Older exports have only `date`, in the exporter's own zone."""
@@ -67,8 +82,7 @@ class _Message(Payload):
 
     @property
     def words(self) -> str:
-        parts = (self.text,) if isinstance(self.text, str) else self.text
-        lines = ["".join(part if isinstance(part, str) else part.shown for part in parts).strip()]
+        lines = [_shown(self.text).strip()]
         if self.photo:
             lines.append(attachment(kind="image"))
         if self.file or self.file_name:
@@ -77,6 +91,11 @@ class _Message(Payload):
             lines.append(f"{attachment(name, _MEDIA.get(self.media_type, ''))} {self.sticker_emoji}".strip())
         if self.poll:
             lines.append(f"[poll] {self.poll.question}")
+        if todo := self.todo_list:
+            tasks = (
+                f"- [{'x' if task.completed_date else ' '}] {_shown(task.text)}" for task in todo.answers
+            )
+            lines += [_shown(todo.title), *tasks]
         return "\n".join(filter(None, lines))
 
 

@@ -112,7 +112,8 @@ def _voiced(text: Text) -> Iterator[_Cue | Entry]:
     labels = not any(cue.voice for cue in head) and (any(named[:2]) or 4 * sum(named) >= len(named))
     # Zoom names every cue, so whatever stands before the first colon is a name.
     displayed = sum(display_name_in(cue.words.partition("\n")[0]) is not None for cue in head)
-    always = not any(cue.voice for cue in head) and 10 * displayed >= 9 * len(head) and any(named)
+    usually = not any(cue.voice for cue in head) and 3 * displayed >= 2 * len(head) and any(named)
+    always = usually and 10 * displayed >= 9 * len(head)
     stacked = not labels and _names_stand_alone(text, head)
     voice = None
     for cue in _cues(text):
@@ -124,10 +125,16 @@ def _voiced(text: Text) -> Iterator[_Cue | Entry]:
         if stacked and len(lines) > 1:
             voice = lines.pop(0).strip()
         for place, line in enumerate(lines):
-            found = display_name_in(line) if always and not place else labels and speaker_in(line)
+            shown = display_name_in(line) if usually and not place else None
+            found = shown if shown and (always or _is_no_sentence(shown[0])) else labels and speaker_in(line)
             voice, words = found or (voice, line)
             if words.strip():
                 yield _Cue(cue.number, cue.start, cue.end, voice, words.strip())
+
+
+def _is_no_sentence(label: str) -> bool:
+    """Nearly all the words of a display name have capitals."""
+    return 3 * sum(word.islower() for word in label.split()) <= len(label.split()) <= 10
 
 
 def _names_stand_alone(text: Text, head: list[_Cue]) -> bool:
