@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from zhongshu.policy import adjudication, binding, scoring
-from zhongshu.services import concluding
 from zhongshu.services.env import Env
+from zhongshu.services.memory import concluding
 from zhongshu.services.reading import readers
 from zhongshu.state.cases import Binding, Case, Ruling
 from zhongshu.state.signals import Perception, Signal

@@ -10,8 +10,8 @@ from zhongshu.perception.statements.negation import is_negated
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.sending import messages, wording
 from zhongshu.services import cards
-from zhongshu.services.decisions import bearing_on
 from zhongshu.services.env import Job, RulingHandler
+from zhongshu.services.memory.decisions import bearing_on
 from zhongshu.services.search import recall
 from zhongshu.state.actions import Action
 from zhongshu.state.cases import Binding, Case, Ruling, Writes

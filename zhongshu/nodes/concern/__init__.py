@@ -1,23 +1,8 @@
 """The concern node: items, from their opening to their close."""
 
-from zhongshu.nodes.concern import (
-    answers,
-    batch,
-    chasing,
-    clock,
-    correct,
-    follow_up,
-    groups,
-    leave,
-    members,
-    orders,
-    redo,
-    reshaping,
-    stale,
-    tracking,
-    undo,
-    waiting,
-)
+from zhongshu.nodes.concern import answers, groups, leave, tracking, waiting
+from zhongshu.nodes.concern.by_hand import correct, members, orders, redo, reshaping, undo
+from zhongshu.nodes.concern.timers import batch, chasing, clock, follow_up, stale
 from zhongshu.services.env import Handlers
 
 HANDLERS = Handlers(

@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
-from zhongshu.nodes.concern import chasing, orders
+from zhongshu.nodes.concern.by_hand import orders
 from zhongshu.nodes.concern.closing import close_item
 from zhongshu.nodes.concern.rights import open_item
+from zhongshu.nodes.concern.timers import chasing
 from zhongshu.perception.items import escalations
 from zhongshu.policy.items import lifecycle
 from zhongshu.services import cards

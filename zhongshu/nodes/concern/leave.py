@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from zhongshu.nodes.concern import orders
+from zhongshu.nodes.concern.by_hand import orders
 from zhongshu.policy import binding
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.items.topics import topic

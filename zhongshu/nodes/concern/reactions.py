@@ -2,7 +2,7 @@
 
 from zhongshu.memory_store.judging import facts
 from zhongshu.memory_store.provenance import journal
-from zhongshu.nodes.concern import undo
+from zhongshu.nodes.concern.by_hand import undo
 from zhongshu.services.env import Job
 from zhongshu.state.cases import Writes
 from zhongshu.state.errors import RefusedError

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from zhongshu.memory_store.judging import team as stored
-from zhongshu.nodes.concern import chasing, orders
+from zhongshu.nodes.concern.by_hand import orders
 from zhongshu.nodes.concern.rights import actor, open_item, own_item
+from zhongshu.nodes.concern.timers import chasing
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.items import lifecycle
 from zhongshu.services import team

@@ -5,27 +5,10 @@ from contextlib import suppress
 
 from zhongshu.language.catalogs.translation import translated
 from zhongshu.language.text import clip, language_of_turn
-from zhongshu.nodes.dialogue import (
-    answers,
-    awaited,
-    concluding,
-    distilling,
-    finding_out,
-    fragments,
-    inbox,
-    items,
-    judgement,
-    knowing,
-    mending,
-    orders,
-    personal,
-    planning,
-    questions,
-    reminders,
-    talk,
-    team,
-    watching,
-)
+from zhongshu.nodes.dialogue import answers, awaited, fragments, inbox, personal, talk
+from zhongshu.nodes.dialogue.knowledge import concluding, distilling, judgement, knowing, planning
+from zhongshu.nodes.dialogue.understanding import mending, orders
+from zhongshu.nodes.dialogue.work import finding_out, items, questions, reminders, team, watching
 from zhongshu.policy.erasure.blanking import ID
 from zhongshu.policy.sending import wording
 from zhongshu.services.dialogue.intents import handle_as

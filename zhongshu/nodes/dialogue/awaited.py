@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from zhongshu.nodes.dialogue import concluding, finding_out, planning
+from zhongshu.nodes.dialogue.knowledge import concluding, planning
+from zhongshu.nodes.dialogue.work import finding_out
 from zhongshu.services.dialogue import Turn
 from zhongshu.services.dialogue.earlier import Earlier
 from zhongshu.services.env import Env

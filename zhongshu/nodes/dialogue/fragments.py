@@ -1,8 +1,9 @@
 """Turns that lean on the last one: "and Sam?", "no, Monday", "the audit too", "I meant the lease"."""
 
-from zhongshu.nodes.dialogue import candidates, inbox
-from zhongshu.nodes.dialogue.orders import RIVAL, instead, takes_orders
+from zhongshu.nodes.dialogue import inbox
 from zhongshu.nodes.dialogue.talk import not_understood
+from zhongshu.nodes.dialogue.understanding import candidates
+from zhongshu.nodes.dialogue.understanding.orders import RIVAL, instead, takes_orders
 from zhongshu.perception.references import pointer_in
 from zhongshu.policy.items import changes
 from zhongshu.services.dialogue import Turn, on, references

@@ -2,13 +2,22 @@
 
 from zhongshu.memory_store.judging import verdicts
 from zhongshu.memory_store.provenance import journal
-from zhongshu.nodes.concern.undo import is_reversible
-from zhongshu.nodes.dialogue import candidates, knowing
-from zhongshu.nodes.dialogue.orders import RIVAL, carry_out, check, instead, offer, order, resolved
+from zhongshu.nodes.concern.by_hand.undo import is_reversible
+from zhongshu.nodes.dialogue.knowledge import knowing
+from zhongshu.nodes.dialogue.understanding import candidates
+from zhongshu.nodes.dialogue.understanding.orders import (
+    RIVAL,
+    carry_out,
+    check,
+    instead,
+    offer,
+    order,
+    resolved,
+)
 from zhongshu.perception.references import pointer_in
 from zhongshu.policy.items import changes
-from zhongshu.services import similar
 from zhongshu.services.dialogue import Turn, on, references
+from zhongshu.services.memory import similar
 from zhongshu.state.actions import Action, Approval, Schedule
 from zhongshu.state.cases import Writes
 from zhongshu.state.commands.inbox import Approve, ListCards, Reject

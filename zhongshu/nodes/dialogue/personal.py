@@ -8,14 +8,14 @@ from zhongshu.language.clauses import clauses
 from zhongshu.language.text import clip
 from zhongshu.memory_store.access import host_users, user_values
 from zhongshu.memory_store.knowledge import profiles as stored
-from zhongshu.nodes.concern import undo
-from zhongshu.nodes.dialogue.orders import RIVAL, SURE, is_sure, takes_orders
+from zhongshu.nodes.concern.by_hand import undo
+from zhongshu.nodes.dialogue.understanding.orders import RIVAL, SURE, is_sure, takes_orders
 from zhongshu.nodes.person import statements
 from zhongshu.perception.profiles import references
 from zhongshu.perception.references import fits, pointer_in
-from zhongshu.services import profiles
 from zhongshu.services.dialogue import Turn
 from zhongshu.services.dialogue.turn import AskingBack
+from zhongshu.services.memory import profiles
 from zhongshu.state.cases import Effect, Writes
 from zhongshu.state.commands.profiles import ForgetStatement, KeepStatement
 from zhongshu.state.facts import Order

@@ -1,7 +1,7 @@
 """Turns that order nothing, fragments that lean on the last turn, and what is left to the message reader."""
 
 from zhongshu.language.deadlines import find_deadline
-from zhongshu.nodes.dialogue.orders import RIVAL, SURE, model_can_take_it
+from zhongshu.nodes.dialogue.understanding.orders import RIVAL, SURE, model_can_take_it
 from zhongshu.policy.facts.refs import refs_in
 from zhongshu.policy.sending import wording
 from zhongshu.services.dialogue import Turn, on

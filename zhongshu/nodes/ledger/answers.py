@@ -4,8 +4,9 @@ from zhongshu.memory_store.knowledge import ledger
 from zhongshu.nodes.ledger import lifecycle, proposals
 from zhongshu.policy.ledger import approval, wording
 from zhongshu.policy.memory import phrases
-from zhongshu.services import cards, replacing
+from zhongshu.services import cards
 from zhongshu.services.env import Job
+from zhongshu.services.memory import replacing
 from zhongshu.services.staging import stage
 from zhongshu.state.actions import Answer, Approval
 from zhongshu.state.cases import Writes, outcome_on

@@ -8,8 +8,9 @@ from zhongshu.memory_store.records import class_of
 from zhongshu.policy.audience import may_see, narrowest
 from zhongshu.policy.ledger import drift, parts, wording
 from zhongshu.policy.sending import messages
-from zhongshu.services import cards, decisions
+from zhongshu.services import cards
 from zhongshu.services.env import Job
+from zhongshu.services.memory import decisions
 from zhongshu.services.staging import present, stage
 from zhongshu.state.actions import Approval
 from zhongshu.state.cases import Writes, outcome_on

@@ -6,8 +6,8 @@ from zhongshu.policy.audience import may_see
 from zhongshu.policy.ledger import wording
 from zhongshu.policy.sending import messages
 from zhongshu.policy.sending.wording import say
-from zhongshu.services import decisions
 from zhongshu.services.env import Job
+from zhongshu.services.memory import decisions
 from zhongshu.services.staging import stage
 from zhongshu.state.actions import UNSENT, Action, Approval
 from zhongshu.state.cases import Writes

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from zhongshu.services import knowledge, replacing
 from zhongshu.services.env import Job
+from zhongshu.services.memory import knowledge, replacing
 from zhongshu.services.staging import present, stage
 from zhongshu.state.actions import Approval
 from zhongshu.state.cases import Writes

@@ -13,9 +13,9 @@ from zhongshu.policy.audience import may_see, narrowest
 from zhongshu.policy.ledger import approval, scopes, wording
 from zhongshu.policy.ledger.wording import say
 from zhongshu.policy.sending import messages
-from zhongshu.services import decisions, knowledge
 from zhongshu.services.env import Job, RulingHandler
-from zhongshu.services.knowledge import Held, Near
+from zhongshu.services.memory import decisions, knowledge
+from zhongshu.services.memory.knowledge import Held, Near
 from zhongshu.state.actions import Approval
 from zhongshu.state.base import Audience
 from zhongshu.state.cases import Ruling, Writes, outcome_on

@@ -9,8 +9,8 @@ from zhongshu.nodes.ledger import drift
 from zhongshu.perception.references import LIKELY, SURE, fits
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.ledger.wording import say
-from zhongshu.services import decisions, similar
 from zhongshu.services.env import Job
+from zhongshu.services.memory import decisions, similar
 from zhongshu.services.search import indexing
 from zhongshu.services.staging import stage
 from zhongshu.state.cases import Writes, outcome_on

@@ -9,8 +9,9 @@ from zhongshu.memory_store.provenance import links
 from zhongshu.nodes.ledger import drift
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.ledger.drift import hashes
-from zhongshu.services import decisions, routines
+from zhongshu.services import routines
 from zhongshu.services.env import Job
+from zhongshu.services.memory import decisions
 from zhongshu.services.staging import present, stage
 from zhongshu.state.actions import Approval
 from zhongshu.state.cases import Writes, outcome_on

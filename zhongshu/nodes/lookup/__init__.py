@@ -9,9 +9,9 @@ from zhongshu.memory_store.judging import workspace
 from zhongshu.nodes.action.requests import drafts_in, is_relay
 from zhongshu.nodes.lookup import commands, tools
 from zhongshu.services import intake
-from zhongshu.services.decisions import bearing_on
 from zhongshu.services.dialogue import Turn
 from zhongshu.services.env import Env, Job
+from zhongshu.services.memory.decisions import bearing_on
 from zhongshu.state.cases import Case, Writes
 from zhongshu.state.dialogue import Thread
 from zhongshu.state.errors import ModelError

@@ -9,8 +9,9 @@ from typing import Any
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel, ValidationError
 
-from zhongshu.nodes.dialogue import candidates, items, reminders
-from zhongshu.nodes.dialogue.orders import carry_out, takes_orders
+from zhongshu.nodes.dialogue.understanding import candidates
+from zhongshu.nodes.dialogue.understanding.orders import carry_out, takes_orders
+from zhongshu.nodes.dialogue.work import items, reminders
 from zhongshu.policy.items import changes
 from zhongshu.policy.sending import wording
 from zhongshu.services.dialogue import Turn

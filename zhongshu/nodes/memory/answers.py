@@ -8,8 +8,9 @@ from zhongshu.memory_store.knowledge import entries
 from zhongshu.nodes.memory import orders, storing
 from zhongshu.policy.memory import phrases
 from zhongshu.policy.memory.phrases import Choice
-from zhongshu.services import cards, knowledge, replacing, similar
+from zhongshu.services import cards
 from zhongshu.services.env import Job
+from zhongshu.services.memory import knowledge, replacing, similar
 from zhongshu.services.staging import stage
 from zhongshu.state.actions import Approval
 from zhongshu.state.base import explain

@@ -12,8 +12,9 @@ from zhongshu.nodes.memory import dormancy
 from zhongshu.perception.references import SURE, fits
 from zhongshu.perception.statements.values import lift
 from zhongshu.policy.audience import narrowest
-from zhongshu.services import routines, similar
+from zhongshu.services import routines
 from zhongshu.services.env import Job
+from zhongshu.services.memory import similar
 from zhongshu.state.actions import Approval, Routine
 from zhongshu.state.cases import Writes
 from zhongshu.state.commands import handles

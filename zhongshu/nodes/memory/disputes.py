@@ -4,8 +4,8 @@ from functools import partial
 
 from zhongshu.memory_store.knowledge import entries
 from zhongshu.nodes.memory import storing
-from zhongshu.services import similar
 from zhongshu.services.env import Job
+from zhongshu.services.memory import similar
 from zhongshu.services.staging import stage
 from zhongshu.state.actions import Approval
 from zhongshu.state.cases import Effect, Writes

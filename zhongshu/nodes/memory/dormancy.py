@@ -8,8 +8,9 @@ from zhongshu.memory_store.knowledge import entries
 from zhongshu.policy.memory import precedence
 from zhongshu.policy.memory.phrases import say
 from zhongshu.policy.sending import messages
-from zhongshu.services import routines, similar
+from zhongshu.services import routines
 from zhongshu.services.env import Job
+from zhongshu.services.memory import similar
 from zhongshu.state.actions import Routine
 from zhongshu.state.cases import Writes
 from zhongshu.state.commands import handles

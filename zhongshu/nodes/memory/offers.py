@@ -6,8 +6,8 @@ from zhongshu.language.text import clip, terms
 from zhongshu.memory_store.knowledge import entries
 from zhongshu.policy.memory.phrases import say
 from zhongshu.policy.sending import messages
-from zhongshu.services import similar
 from zhongshu.services.env import Job
+from zhongshu.services.memory import similar
 from zhongshu.state.actions import Action
 from zhongshu.state.base import short_hash
 from zhongshu.state.cases import Case, Writes

@@ -7,8 +7,8 @@ from zhongshu.nodes.memory import captions, storing
 from zhongshu.perception.memory import drafting
 from zhongshu.policy.ledger.approval import is_cosmetic
 from zhongshu.policy.memory import precedence
-from zhongshu.services import similar
 from zhongshu.services.env import Job
+from zhongshu.services.memory import similar
 from zhongshu.state.cases import Writes, outcome_on
 from zhongshu.state.commands import handles
 from zhongshu.state.commands.memory import ArchiveEntry, EditEntry, Remember, RenewEntry

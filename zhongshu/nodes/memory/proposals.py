@@ -13,8 +13,8 @@ from zhongshu.perception.references import fits
 from zhongshu.policy.audience import may_see, narrowest
 from zhongshu.policy.memory.phrases import say
 from zhongshu.policy.sending import messages
-from zhongshu.services import knowledge, similar
 from zhongshu.services.env import Job, RulingHandler
+from zhongshu.services.memory import knowledge, similar
 from zhongshu.state.actions import Approval
 from zhongshu.state.base import Audience
 from zhongshu.state.cases import Effect, Ruling, Writes, outcome_on

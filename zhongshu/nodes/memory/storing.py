@@ -10,8 +10,9 @@ from zhongshu.policy.audience import may_see, narrowest
 from zhongshu.policy.memory import precedence
 from zhongshu.policy.memory.phrases import say
 from zhongshu.policy.sending import messages
-from zhongshu.services import cards, knowledge, replacing, similar
+from zhongshu.services import cards
 from zhongshu.services.env import Job
+from zhongshu.services.memory import knowledge, replacing, similar
 from zhongshu.services.staging import stage
 from zhongshu.state.actions import Approval
 from zhongshu.state.base import Audience

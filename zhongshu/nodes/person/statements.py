@@ -9,8 +9,8 @@ from zhongshu.memory_store.knowledge import profiles as stored
 from zhongshu.nodes.memory import forgetting
 from zhongshu.perception.references import pointer_in
 from zhongshu.perception.statements.negation import denies_all_of
-from zhongshu.services import profiles
 from zhongshu.services.env import Job
+from zhongshu.services.memory import profiles
 from zhongshu.state.cases import Effect, Writes
 from zhongshu.state.commands import handles
 from zhongshu.state.commands.facts import Forget

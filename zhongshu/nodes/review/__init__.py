@@ -1,18 +1,8 @@
 """The review node: each phase sees all that a Fact is about to write, and may add to it or amend it."""
 
 from zhongshu.nodes.action import briefs, receipts
-from zhongshu.nodes.concern import (
-    batch,
-    clock,
-    edits,
-    events,
-    leave,
-    reactions,
-    retitling,
-    stale,
-    subjects,
-    waiting,
-)
+from zhongshu.nodes.concern import edits, events, leave, reactions, retitling, subjects, waiting
+from zhongshu.nodes.concern.timers import batch, clock, stale
 from zhongshu.nodes.dialogue import receipts as turns
 from zhongshu.nodes.ledger import dissent, drift, guard, lifecycle, reasons, reviews, sources
 from zhongshu.nodes.memory import departures, disputes, dormancy, offers, retention

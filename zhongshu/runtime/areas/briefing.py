@@ -8,9 +8,9 @@ from zhongshu.policy.prompts import briefing, profile
 from zhongshu.policy.search import word_overlap
 from zhongshu.policy.sending.attention import INSTANT
 from zhongshu.runtime.context import CallContext
-from zhongshu.services import profiles
 from zhongshu.services.commands import week
 from zhongshu.services.listing import Finder
+from zhongshu.services.memory import profiles
 from zhongshu.services.search import recall
 from zhongshu.state.actions.digest import Digest
 from zhongshu.state.commands.base import Viewer
@@ -46,7 +46,7 @@ def brief(
 
     It is empty if nothing does. `notes` are the caller's own, and share the budget.
     """
-    from zhongshu.services.decisions import bearing_on
+    from zhongshu.services.memory.decisions import bearing_on
 
     if tokens < 0:
         raise InputError(f"a budget of tokens cannot be negative (got {tokens})")

@@ -24,7 +24,7 @@ def preview(
     ctx: CallContext, verb: Literal["undo", "redo"], record_or_fact: str, language: Language = "en"
 ) -> str:
     """What `undo` or `redo` would do. It writes nothing, and is refused as they would be."""
-    from zhongshu.nodes.concern import undo
+    from zhongshu.nodes.concern.by_hand import undo
 
     command = commands.prepared(ctx, {"undo": Undo, "redo": Redo}[verb](record_or_fact))
     fact = stamping.internal_fact(

@@ -2,7 +2,7 @@
 
 from zhongshu.policy.audience import narrowest
 from zhongshu.runtime.context import CallContext
-from zhongshu.services import opinions
+from zhongshu.services.memory import opinions
 from zhongshu.state.commands.memory import ProposeMemory
 from zhongshu.state.errors import InputError, ModelError
 from zhongshu.state.facts import MAX_TEXT

@@ -7,7 +7,7 @@ from zhongshu.memory_store.knowledge import ledger
 from zhongshu.memory_store.provenance import journal, links
 from zhongshu.policy.ledger import drift, scopes
 from zhongshu.services.commands.steps import prepare, result_of, written
-from zhongshu.services.decisions import bearing_on
+from zhongshu.services.memory.decisions import bearing_on
 from zhongshu.services.view import View
 from zhongshu.state.actions import Approval
 from zhongshu.state.commands import handles

@@ -3,8 +3,8 @@
 from typing import Any
 
 from zhongshu.memory_store.provenance import journal
-from zhongshu.services import profiles
 from zhongshu.services.commands.steps import prepare
+from zhongshu.services.memory import profiles
 from zhongshu.services.view import View
 from zhongshu.state.commands import Command, handles
 from zhongshu.state.commands.profiles import KeepStatement, ListStatements, ListStatementVersions

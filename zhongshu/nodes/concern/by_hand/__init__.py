@@ -1,0 +1,1 @@
+"""What people do to items by command, and how that is taken back."""

@@ -1,0 +1,1 @@
+"""What happens to items as time passes."""

@@ -1,0 +1,1 @@
+"""The handlers of turns about rules, decisions and plans."""

@@ -1,0 +1,1 @@
+"""From what the turn reader found to a sure intent and the records that it means."""

@@ -1,0 +1,1 @@
+"""The handlers of turns about items, reminders and the team."""

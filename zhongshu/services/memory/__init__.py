@@ -1,0 +1,1 @@
+"""Memory, the ledger and profiles: finding, comparing and replacing what they hold."""
