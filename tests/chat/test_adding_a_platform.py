@@ -67,7 +67,7 @@ def acme(tmp_path, monkeypatch):
 
 
 def test_init_and_doctor_know_it(acme, cli, tmp_path):
-    assert "--slack, --feishu, --acme, --notify" in cli("init", "--acmee", code=1).stderr
+    assert "--acme," in cli("init", "--acmee", code=1).stderr
     cli("init", "--acme", stdin="key-1\ndana\n")
     assert "ZHONGSHU_ACME_TOKEN" in (tmp_path / ".env").read_text()
     checks = {check["name"]: check for check in cli.json("doctor", "--send")}

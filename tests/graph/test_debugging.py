@@ -229,3 +229,22 @@ def test_an_answer_from_the_inbox_is_judged_by_the_run_that_waited(team):
     host.add_edge(START, "host").compile().invoke({"messages": []}, {"callbacks": [Nodes()]})
     assert ran.index("confirm") < ran.index("memory") < ran.index("commit")
     assert (len(team.zs.entries()), team.zs.engine.threads.paused()) == (1, [])
+
+
+def test_a_replay_of_a_run_that_waits_at_a_breakpoint_starts_from_its_own_step(make_team):
+    team = make_team()
+    graph = team.zs.graph(InMemorySaver())
+    graph.invoke(
+        {"messages": [("user", "remind me tomorrow at 9 to call the bank")]},
+        THREAD,
+        interrupt_before=["commit"],
+    )
+    waiting = graph.get_state(THREAD).config
+    graph.invoke(None, before(graph, "perceive"), context={"dry_run": True}, interrupt_before=["score"])
+    assert team.zs.items() == []
+
+    steps = [
+        name for step in graph.stream(None, before(graph, "perceive"), stream_mode="updates") for name in step
+    ]
+    graph.invoke(None, waiting)
+    assert "dialogue" in steps and len(team.zs.items()) == 1

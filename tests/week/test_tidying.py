@@ -30,3 +30,28 @@ def test_a_waiting_nudge_takes_its_items_new_title(team):
 
     team.zs.approve(card.id)
     assert "venue shortlist" in team.sent_of("nudge")[0].text
+
+
+def test_a_yes_to_is_it_done_closes_it_as_done_whoever_has_it_by_then(team):
+    item = team.read_as("promise", "Sam", "I'll send the deck by Friday").outcomes[0].item
+    team.read_as("chat", "Mei", "morning")
+    team.read_as("done", "Sam", "it is in the folder", item=item, confidence=0.6)
+    team.tick("03-17 09:00")
+    team.zs.go_on_leave("Friday", "Sam", cover="Mei")
+    team.zs.approve(next(card.id for card in team.zs.inbox() if card.kind == "question"))
+    assert team.zs.item(item).state == "done"
+
+
+def test_a_sheet_claims_no_nudge_that_still_waits(team):
+    team.read_as("promise", "Sam", "I'll send the deck")
+    team.tick("03-19 18:00")
+    assert b"nudge due" in team.zs.sheet("csv") and not team.sent_of("nudge")
+
+
+def test_undo_on_the_item_that_was_kept_takes_back_the_whole_merge(team):
+    kept, other = (
+        team.read_as("promise", "Sam", f"I'll send the {x}").outcomes[0].item for x in ("deck", "map")
+    )
+    team.zs.merge(kept, [other])
+    team.zs.undo(kept)
+    assert team.zs.item(other).is_open

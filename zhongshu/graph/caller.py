@@ -10,7 +10,7 @@ from zhongshu.services.env import Env
 from zhongshu.state.base import validating
 from zhongshu.state.graph import Context
 
-View = Callable[[Context], Env]
+EnvFor = Callable[[Context], Env]
 """The Env of a context's tenant and user."""
 _USER_ID = "user_id"
 _NOBODY = (None, "", "langgraph-studio-user")
@@ -43,7 +43,7 @@ def context_of(env: Env, context: object, configurable: Mapping[str, Any]) -> Co
     return chosen
 
 
-def env_for(env: Env, view: View, context: Context) -> Env:
+def env_for(env: Env, view: EnvFor, context: Context) -> Env:
     if not context:
         return env
     viewed, dry_run = view(context), context.get("dry_run", False)

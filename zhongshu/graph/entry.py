@@ -31,7 +31,7 @@ def take_in(env: Env, state: State, config: RunnableConfig) -> State:
     again = state.get("edited", False) or _branches_off(config)
     queue, unstored = [], {}
     for fact in (*turns, *given):
-        heard = _overheard(env, fact)
+        heard = _with_caller_in_audience(env, fact)
         if env.dry_run or (again and fact in given):
             stamped = intake.stamped(env, heard)
             unstored[stamped.id] = heard.model_dump(mode="json")
@@ -80,7 +80,7 @@ def _branches_off(config: RunnableConfig) -> bool:
     return chosen and any(each["step"] >= metadata["langgraph_step"] for each in recent)
 
 
-def _overheard(env: Env, fact: Fact) -> Fact:
+def _with_caller_in_audience(env: Env, fact: Fact) -> Fact:
     """Whoever drives the run hears the answer too, so no name in the Fact widens what it may hold."""
     if fact.audience is None or env.principal.role not in ("agent", "source"):
         return fact

@@ -40,7 +40,7 @@ def shown(node: str, env: Env, work: Work) -> State:
 
 
 def _sight(env: Env, work: Work) -> Sees:
-    if env.principal.role in ("owner", "system"):
+    if env.principal.is_trusted:
         return lambda audience: True
     return partial(may_see, work.case.tenant, own_talk(env.principal))
 

@@ -57,18 +57,29 @@ def find(env: Env, state: State) -> Work | None:
     if not (key := state.get("work")):
         return None
     held = env.in_progress.get(key)
-    if held and (idle := time.monotonic() - held.touched_at) < KEPT_SECONDS:
+    if held and _is_at(held, state) and (idle := time.monotonic() - held.touched_at) < KEPT_SECONDS:
         held.spent.since += idle  # time at a breakpoint is not spent from the budget
         held.touched_at += idle
         return held
     if work := start(env, state, state["queue"][0], again=True):
         _catch_up(replace(env, dry_run=work.dry_run), work, state)
-        work.touched_at = time.monotonic()
+        work.touched_at, work.shown = time.monotonic(), steps_in(state)
         # Nodes that run side by side may each have rebuilt it, and must all go on with the same one.
         if held and env.in_progress.get(key) is held:
             drop(env, state)
         return env.in_progress.setdefault(key, work)
     return None
+
+
+def steps_in(state: State) -> set[str]:
+    results = ("perception", "bindings", "rulings", "reviewed")
+    return {name for name in results if state.get(name) is not None} | set(state.get("planned") or ())
+
+
+def _is_at(work: Work, state: State) -> bool:
+    """False for another checkpoint of the same run. Nodes that run side by side may be ahead of this one."""
+    differs = work.shown ^ steps_in(state)
+    return not differs or differs <= set(dispatch.AREAS).intersection(state["route"]["to"])
 
 
 def _catch_up(env: Env, work: Work, state: State) -> None:

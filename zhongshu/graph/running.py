@@ -36,7 +36,8 @@ class Runs:
             # Behind a host's agent the chat model may read a turn, and never answers, plans or writes.
             only_reads = name != "perceive" and work.case.fact.data.get(HOSTED)
             node(replace(env, model=lambda: None) if only_reads else env, work)
-            return self._shown(name, env, work)
+            work.shown |= resuming.steps_in(shown := self._shown(name, env, work))
+            return shown
 
         return lambda state: self._with_work(run, state)
 
@@ -68,7 +69,7 @@ class HostRuns(Runs):
     """A host's runs, which bring their own input and context, and may be paused, replayed or forked."""
 
     base: Env
-    view: caller.View
+    view: caller.EnvFor
 
     def env(self, state: State) -> Env:
         return caller.env_for(self.base, self.view, state.get("started_with", {}) | self._context())

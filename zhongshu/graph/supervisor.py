@@ -104,7 +104,7 @@ def _waiting(env: Env, state: State) -> tuple[list[Json], bool]:
     New input drops a thread's interrupt. Its cards are asked again beside the next one, so that a
     bare resume meant for the old card cannot approve the new one.
     """
-    if env.principal.role not in ("owner", "system"):
+    if not env.principal.is_trusted:
         return [], False
     old, new = [], []
     for ref in state.get("waiting", []):

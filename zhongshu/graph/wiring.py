@@ -8,7 +8,7 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 
 from zhongshu.graph import dispatch
-from zhongshu.graph.caller import View
+from zhongshu.graph.caller import EnvFor
 from zhongshu.graph.running import HostRuns, Runs
 from zhongshu.nodes.adjudicate import adjudicate
 from zhongshu.nodes.bind import bind
@@ -25,7 +25,7 @@ from zhongshu.state.graph import Context, Input, Output, Progress, State
 Graph = CompiledStateGraph[Any, Any, Any, Any]
 
 
-def for_hosts(env: Env, view: View, checkpointer: Checkpointer) -> Graph:
+def for_hosts(env: Env, view: EnvFor, checkpointer: Checkpointer) -> Graph:
     """It takes `fact` or `messages`, and each node shows its result."""
     graph = StateGraph(State, context_schema=Context, input_schema=Input, output_schema=Output)
     wired = _wired(graph, HostRuns(env, view)).add_edge("commit", "supervisor")

@@ -87,8 +87,8 @@ class Engine:
             held_back=self._held_back,
         )
         self.catch_up = CatchUp(self.env.store)
-        self._one_suspect = threading.Lock()
-        self._survived: set[str] = set()
+        self._crash_retry_lock = threading.Lock()
+        self._judged_without_a_crash: set[str] = set()
         self._counted: dict[str, str] = {}
 
     def _held_back(self, tenant: Tenant) -> Literal["no_channel", "shadowed"] | None:
@@ -188,7 +188,7 @@ class Engine:
                 return Verdict(tenant=tenant, fact=fact_id, kind="duplicate", reason="it waits no longer")
             if past.parked:
                 return None
-            if past.deaths is None and tenant in self._survived:
+            if past.deaths is None and tenant in self._judged_without_a_crash:
                 return self._judge_with_retries(tenant, fact_id)
             return self._judge_counted(tenant, fact_id, past.deaths or 0)
 
@@ -202,13 +202,13 @@ class Engine:
         if deaths:
             self._load()
         # Such Facts run one at a time, so that a crash is not also counted against another tenant's Fact.
-        with self._one_suspect if deaths >= 2 else nullcontext():
+        with self._crash_retry_lock if deaths >= 2 else nullcontext():
             with self.env.store.write(tenant) as tx:
                 facts.note_tries(tx, fact_id, deaths=deaths + 1)
             self._counted[tenant], verdict = fact_id, None
             try:
                 verdict = self._judge_with_retries(tenant, fact_id)
-                self._survived.add(tenant)
+                self._judged_without_a_crash.add(tenant)
             finally:
                 with suppress(StorageError):
                     if verdict is None:

@@ -18,12 +18,12 @@ log = logging.getLogger("zhongshu")
 
 
 @dataclass
-class _Offer:
+class _Backoff:
     work: object
     first: float
     last: float
 
-    def stands(self, work: object, now: float) -> bool:
+    def still_waits(self, work: object, now: float) -> bool:
         """Work that a shift left as it was, such as a paused tenant's timers, is offered less and less."""
         wait = min(max((self.last - self.first) / 4, SOONEST_AGAIN_SECONDS), LATEST_AGAIN_SECONDS)
         return work == self.work and now < self.last + wait
@@ -33,7 +33,7 @@ class Shifts:
     def __init__(self, engine: Engine, on_event: Callable[[clockwork.Event], None]) -> None:
         self._engine, self._on_event = engine, on_event
         self._found: dict[str, object] = {}
-        self._offers: dict[str, _Offer] = {}
+        self._offers: dict[str, _Backoff] = {}
         self.stop = threading.Event()
         self.crowded = False
         """Some tenant waits for a place."""
@@ -45,7 +45,7 @@ class Shifts:
         began = time.monotonic()
         found = self._found = clockwork.tenants_with_work(self._engine)
         offers = self._offers = {tenant: one for tenant, one in self._offers.items() if tenant in found}
-        wanted = [t for t, work in found.items() if not (t in offers and offers[t].stands(work, began))]
+        wanted = [t for t, work in found.items() if not (t in offers and offers[t].still_waits(work, began))]
         with self._engine.env.store.explained():
             in_hand = self._engine.env.store.backend.in_hand(wanted)
         self.rest = min(4 * (time.monotonic() - began), 2)
@@ -53,7 +53,7 @@ class Shifts:
 
     def offered(self, tenant: str) -> None:
         now, work, before = time.monotonic(), self._found[tenant], self._offers.get(tenant)
-        self._offers[tenant] = _Offer(work, before.first if before and before.work == work else now, now)
+        self._offers[tenant] = _Backoff(work, before.first if before and before.work == work else now, now)
 
     def work(self, tenant: str) -> None:
         until = time.monotonic() + SLICE_SECONDS

@@ -91,7 +91,7 @@ def lapse(job: Job, command: LapseCard) -> Writes:
     return writes + Writes(reasons=["an ignored card lapses"])
 
 
-def one_an_item(job: Job, writes: Writes) -> Writes:
+def one_per_item(job: Job, writes: Writes) -> Writes:
     """An item's new card replaces the one that it holds, so that the owner is never asked twice."""
     touched = {record.id for record in writes.records}
     new = (r for r in writes.records if isinstance(r, Approval) and r.state == "waiting" and r.version == 1)

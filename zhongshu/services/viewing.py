@@ -17,7 +17,7 @@ PRIVATE = "it concerns something private"
 
 
 def for_caller(env: Env, verdict: Verdict) -> Verdict:
-    if env.principal.role in ("owner", "system"):
+    if env.principal.is_trusted:
         return verdict
     with env.store.read(verdict.tenant) as tx:
         return as_seen(tx, verdict, partial(may_see, env.tenant_in(tx), own_talk(env.principal)))

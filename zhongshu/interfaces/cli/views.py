@@ -14,6 +14,7 @@ from rich.text import Text
 from zhongshu.interfaces.cli.words import language, term, tr
 from zhongshu.language.masking import masked
 from zhongshu.language.text import clip
+from zhongshu.policy.items.focus import state_in_words
 from zhongshu.policy.sending.wording import debtor
 from zhongshu.runtime.outbox import LOCAL
 from zhongshu.state.actions import Action, Approval
@@ -24,7 +25,7 @@ from zhongshu.state.verdicts import Verdict
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _COLOURS = {
     "green": ("done", "sent", "approved"),
-    "yellow": ("chased", "blocked", "awaiting approval", "unknown", "question"),
+    "yellow": ("nudge due", "blocked", "awaiting approval", "unknown", "question"),
     "red": ("overdue", "escalated", "failed", "review"),
     "dim": ("watching", "cancelled", "expired", "dismissed", "lapsed", "withdrawn"),
 }
@@ -51,7 +52,7 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def state(name: str) -> Text:
-    name = name.replace("_", " ")
+    name = state_in_words(name).replace("_", " ")
     return Text(term(name), next((colour for colour, names in _COLOURS.items() if name in names), ""))
 
 

@@ -180,6 +180,7 @@ _ZONES = {word: name for name, words in _ZONE_WORDS.items() for word in words.sp
     "new york": "America/New_York",
     "hong kong": "Asia/Hong_Kong",
 }
+_CLOCK_END = Pattern(r"(?:\d|[ap]\.?m\.?|noon|midnight|eod|cob|clock)[ ,(]*$")
 _LATIN = [word for word in _ZONES if word.isascii()]
 
 
@@ -189,11 +190,14 @@ _LATIN = [word for word in _ZONES if word.isascii()]
     rf"|({'|'.join(word for word in _ZONES if not word.isascii())})时间",
     " ".join(_LATIN) + " 间",
 )
-def zone(found: Match[str], now: Now) -> Parts:
+def zone(found: Match[str], now: Now) -> Parts | None:
     if found[1]:
         offset = timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
         return Parts(zone=timezone(offset if found[1] == "+" else -offset), weak=True)
     word = found[4] or found[5]
+    after_a_clock = _CLOCK_END.within(found.string[max(found.start() - 12, 0) : found.start()])
+    if len(found[4] or "") > 4 and not (found[0].endswith("time") or after_a_clock):
+        return None  # "fly to Berlin on Monday" names a place
     in_china = word == "cst" and now.at.utcoffset() == timedelta(hours=8)
     return Parts(zone=ZoneInfo("Asia/Shanghai" if in_china else _ZONES[word]), weak=True)
 

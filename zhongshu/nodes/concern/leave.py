@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
+from zhongshu.memory_store.knowledge import entries
 from zhongshu.nodes.concern.by_hand import orders
 from zhongshu.policy import binding
 from zhongshu.policy.audience import may_see
@@ -10,7 +11,7 @@ from zhongshu.policy.items.topics import topic
 from zhongshu.policy.sending import messages, wording
 from zhongshu.services import cards, dates, team
 from zhongshu.services.env import Job
-from zhongshu.state.actions import Approval
+from zhongshu.state.actions import Action, Approval
 from zhongshu.state.base import zone_named
 from zhongshu.state.cases import Writes
 from zhongshu.state.commands import handles
@@ -109,28 +110,32 @@ def _turned(job: Job, state: WorkState, leaves: Sequence[Leave]) -> Writes:
     kept = tuple(leave.model_copy(update={"begun": leave.first <= today}) for leave in ahead)
     after = state.model_copy(update={"leaves": kept, "away_until": kept[0].last if kept else None})
     cover = next((leave.cover for leave in kept if leave.begun), None)
-    return Writes.of("person_update", after) + _handed(job, after, cover)
+    ended = cover is None and any(leave.begun and leave.cover for leave in state.booked)
+    unannounced = _unannounced(job, state) if ended else Writes()
+    return Writes.of("person_update", after) + unannounced + _handed(job, after, cover)
 
 
 def _handed(job: Job, state: WorkState, cover: str | None) -> Writes:
-    """An item stays if it is a reminder, a doubtful reading, or something that the cover may not see."""
+    """An item stays if it is a reminder, doubtful, perhaps over, or hidden from the cover."""
     tenant, person = job.case.tenant, state.person
     items = [item for item in job.tx.find(Item, state=OPEN_STATES) if state.live or not item.live]
     lent = [item for item in items if tenant.same_person(item.covering_for, person)]
     if cover is None:
-        return _unannounced(job, lent) + _moved(job, state, lent, person, "handed_back", covering_for=None)
+        return _moved(job, state, lent, person, "handed_back", covering_for=None)
     own = [
-        i for i in items if tenant.same_person(i.who, person) and i.state != "watching" and i.act != "remind"
+        i
+        for i in items
+        if tenant.same_person(i.who, person) and i.state != "watching" and i.act != "remind"
+        if i.next_action != "check"
     ]
     going = [i for i in (*lent, *own) if i.who != cover and may_see(tenant, (cover,), i.audience)]
     return _moved(job, state, going, cover, "handed_over", covering_for=person)
 
 
-def _unannounced(job: Job, lent: list[Item]) -> Writes:
+def _unannounced(job: Job, state: WorkState) -> Writes:
     """Take back the word of a hand-over that the owner never approved, now that it is over."""
-    headings = tuple(wording.say(i.language, "handed_over", who=i.covering_for, to=i.who) for i in lent)
-    waiting = job.tx.find(Approval, kind="action", state="waiting") if lent else []
-    stale = (card for card in waiting if card.text.startswith(headings))
+    notices = tuple(entries.citing(job.tx, state.id, Action.KIND))
+    stale = job.tx.find(Approval, subject=notices, state="waiting") if notices else []
     return Writes.joined(cards.withdraw(job, card, "it is no longer needed") for card in stale)
 
 

@@ -1,7 +1,8 @@
 """Turns that order nothing, fragments that lean on the last turn, and what is left to the message reader."""
 
 from zhongshu.language.deadlines import find_deadline
-from zhongshu.nodes.dialogue.understanding.orders import RIVAL, SURE, model_can_take_it
+from zhongshu.language.text import yes_or_no
+from zhongshu.nodes.dialogue.understanding.orders import RIVAL, SURE, instead, model_can_take_it
 from zhongshu.policy.facts.refs import refs_in
 from zhongshu.policy.sending import wording
 from zhongshu.services.dialogue import Turn, on
@@ -50,6 +51,8 @@ def _keep_only(turn: Turn, *labels: Label) -> bool:
 def pleasantry(turn: Turn, meaning: Meaning) -> None:
     if meaning.odds_of("work", "close") >= RIVAL:
         turn.pass_on()
+    elif turn.earlier.cards and meaning.intent == "thanks" and yes_or_no(turn.words):
+        instead(turn, meaning, "yes", odds=meaning.odds_of("thanks", "yes"))  # 好的, straight after a card
     elif meaning.confidence < _BAFFLED and meaning.text.strip() == turn.words:
         not_understood(turn, meaning)
     elif meaning.intent == "help" or (turn.talks and meaning.text.strip() == turn.words):

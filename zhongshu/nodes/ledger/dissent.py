@@ -157,7 +157,12 @@ def _hear(job: Job, writes: Writes) -> Writes | None:
     held = next(
         (d for d in theirs if d.stance in UNSETTLED and may_see(case.tenant, fact.audience, d.audience)), None
     )
-    if held is None or (stance := _stance(job, held, fact.text, cited=False)) is None:
+    # Once they have spoken of something else, the talk has moved on.
+    if held is None or any(
+        one.at > held.updated_at and one.sender == fact.sender for one in case.scene.turns
+    ):
+        return None
+    if (stance := _stance(job, held, fact.text, cited=False)) is None:
         return None
     # Other replies are dropped, since they might agree with what this one objects to.
     others = {r.id for r in writes.records if isinstance(r, Action) and r.type == "reply"}
@@ -192,4 +197,4 @@ def _stance(job: Job, held: Dissent, text: str, *, cited: bool) -> Stance | None
 
 def _moved(job: Job, held: Dissent, stance: Stance) -> Dissent:
     line = "held_by_decision" if (stance, held.cause) == ("held", "decision") else stance
-    return job.case.revise(held, stance=stance, response=say(held.language, line, other=held.against))
+    return job.case.revise(held, stance=stance, response=say(held.language, line))

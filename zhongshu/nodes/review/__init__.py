@@ -27,7 +27,7 @@ PHASES: dict[str, tuple[Check, ...]] = {
         leave.after_undo,
         waiting.release,
         subjects.put_first,
-        cards.one_an_item,
+        cards.one_per_item,
         retitling.follow,
     ),
     # An action that breaks a binding decision waits for the owner.

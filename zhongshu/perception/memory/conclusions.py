@@ -48,10 +48,14 @@ def worded(meaning: Meaning) -> Worded:
     said, stated = meaning.text.strip(), meaning.slots.get("text", ())
     if meaning.intent == "remember":
         return Worded(without_lead_in(meaning))
+    if label := _LABELS["decide"].match(said):
+        said = label[1]
     if meaning.intent == "propose" and stated and len(said[: said.find(stated[0])].encode()) <= _LEAD_IN:
         said = said[said.find(stated[0]) :]
     if not (stated and (reasons := meaning.slots.get("why"))):
         return Worded(said)
+    # A tag may stray onto half of 因为.
+    reasons = (*(one for one in reasons[:-1] if len(one.encode()) > _CONNECTIVE // 2), reasons[-1])
     reason_at, start = said.rfind(reasons[-1]), said.find(stated[0])
     if reason_at < start:
         return Worded(said[start:], said[said.find(reasons[0]) : reason_at + len(reasons[-1])])

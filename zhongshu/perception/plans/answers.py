@@ -26,6 +26,7 @@ _REPLIES = Examples(Path(__file__).with_name("replies.txt"))
 _STANCES = Examples(Path(__file__).with_name("stances.txt"))
 _COPULA = re.compile(r"\s?(?::(?!\d\d|//)|=|\b(?:is|are)\b|(?<![不总还但于])是)\s?", re.I)
 _DETERMINER = re.compile(r"^(?:(?:my|our|the)\s+|我们?的?)", re.I)
+_HEDGES = "around roughly max under less up make say 大概 大约 左右 以内 以下 上下 最多 不超过 一"
 _ADJUNCT = re.compile(r"\s(?:on|for|in|at|with|when|if|during)\s.*", re.I)
 
 
@@ -52,6 +53,11 @@ def _stems(text: str) -> set[str]:
     """English stems, and Chinese characters."""
     found = search_terms.of(normal(text))
     return {term for term in found if len(term) == 1 or (term.isascii() and not term.startswith("="))}
+
+
+def adds_nothing(words: str, need: str) -> bool:
+    """Whether the words only name the need, or hedge as "about" and 左右 do."""
+    return _stems(words) <= _stems(f"{need} {_HEDGES}")
 
 
 def _figures(text: str) -> set[str]:

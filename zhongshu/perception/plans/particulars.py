@@ -16,10 +16,14 @@ from zhongshu.state.ports import Encoder
 _NEEDS = Examples(Path(__file__).with_name("needs.txt"))
 _PLACES = Examples(Path(__file__).with_name("places.txt"))
 _NUMBER = rf"(?:\d[\d,.]{{0,15}}|{ZH_AMOUNT}|\b(?:{EN_SPELT})\b)"
+_FIGURE = r"\d[\d,.]{0,15}"
 _AMOUNT = re.compile(
-    r"[$€£¥] ?\d[\d,.]*k?"
+    rf"(?:[$€£¥]? ?(?:{_FIGURE}|{ZH_AMOUNT}) ?[k千万]? ?(?:[-–~到至]|to) ?)?"  # a range's lower end
+    rf"(?:[$€£¥] ?{_FIGURE}k?(?:[-–]{_FIGURE}k?)?"
     rf"|{_NUMBER} ?[k千万]? ?(?:元|块钱?|美[元金]|(?:dollars?|euros?|pounds?|yuan|usd|rmb)\b)"
-    rf"|\d[\d,.]{{0,15}} ?(?:k\b|[千万])|(?<=预算) ?{_NUMBER}|(?<=budget ){_NUMBER}|(?<=budget of ){_NUMBER}",
+    rf"|{_FIGURE} ?(?:k\b|[千万])"
+    r"|[一两二三四五六七八九十][一二三四五六七八九十百千万]*(?<=[千万])[一二三四五六七八九]?"
+    rf"|(?<=预算) ?{_NUMBER}|(?<=budget ){_NUMBER}|(?<=budget of ){_NUMBER})",
     re.I,
 )
 # 一个 is as often an article as a count, and a number of days counts nothing that is bought or invited.

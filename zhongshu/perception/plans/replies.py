@@ -24,6 +24,8 @@ class Wanted(NamedTuple):
     asked: bool
     """The last reply named it. The first such is the question that the reply ended on."""
     closed: bool
+    lasting: bool = False
+    """Its answer will be assumed in later plans."""
 
 
 def shared_out(
@@ -56,7 +58,8 @@ def shared_out(
         return {figures[0].id: text}
     if first and first.id not in given and left:
         words = "，".join(left) if given else text
-        given |= {first.id: words} if _will_do(words, read, first, judge) else {}
+        fits = _will_do(words, read, first, judge) and not _is_of_another_kind(words, first, judge, now)
+        given |= {first.id: words} if fits else {}
     return given
 
 
@@ -80,7 +83,14 @@ def _named(part: str, wanted: Sequence[Wanted], judge: answers.Judge) -> dict[st
 def _by_kind(part: str, asked: Sequence[Wanted], judge: answers.Judge, now: datetime) -> dict[str, str]:
     given: dict[str, str] = {}
     for kind, values in particulars.found_in(part, now, judge.encoder).items():
-        given |= zip((one.id for one in asked if one.kind == kind), values, strict=False)
+        # A figure with other words, such as "for the whole trip", may be for something else.
+        rest = particulars.without(part, values)
+        fitting = (
+            one
+            for one in asked
+            if one.kind == kind and (not one.lasting or answers.adds_nothing(rest, one.name))
+        )
+        given |= zip((one.id for one in fitting), values, strict=False)
     return given
 
 
@@ -89,6 +99,16 @@ def _by_sense(part: str, wanted: Sequence[Wanted], judge: answers.Judge) -> dict
     lasting = (one for one in wanted if one.kind is None)
     fitting = ((one, judge.fit(one.name, part)) for one in lasting)
     return next(({one.id: part} for one, fit in fitting if fit == "sure" or (fit and one.asked)), {})
+
+
+def _is_of_another_kind(words: str, first: Wanted, judge: answers.Judge, now: datetime) -> bool:
+    """A date or a sum is no place, though it may be a correction of the answer before."""
+    found = particulars.found_in(words, now, judge.encoder)
+    if first.kind == "amount" and first.lasting:
+        return bool(found["amount"]) and not answers.adds_nothing(
+            particulars.without(words, found["amount"]), first.name
+        )
+    return first.kind != "amount" and not found["place"] and bool(found["date"] or found["amount"])
 
 
 def _will_do(words: str, read: Sequence[Meaning], first: Wanted, judge: answers.Judge) -> bool:

@@ -17,10 +17,10 @@ _EMPHASIS = re.compile(r"\b(?:always|do)\b|[要再]", re.I)
 
 def are_opposites(one: str, other: str) -> bool:
     (ours, denials), (theirs, other_denials) = (_NOT.subn("", text) for text in (one, other))
-    return abs(denials - other_denials) == 1 and _bare(ours) == _bare(theirs) != ""
+    return abs(denials - other_denials) == 1 and without_emphasis(ours) == without_emphasis(theirs) != ""
 
 
-def _bare(text: str) -> str:
+def without_emphasis(text: str) -> str:
     return folded(_EMPHASIS.sub("", text))
 
 

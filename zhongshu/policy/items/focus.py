@@ -60,3 +60,8 @@ def entry_of(item: Item, now: datetime) -> AgendaEntry:
 def is_overdue(item: Item, now: datetime) -> bool:
     chased = item.is_open and item.state not in ("watching", "reminded")
     return chased and item.due is not None and not item.assumed and item.due <= now
+
+
+def state_in_words(state: str) -> str:
+    """A timer sets "chased" and "reminded", whether or not a message then left, so a list claims neither."""
+    return {"chased": "nudge due", "reminded": "time has come"}.get(state, state)

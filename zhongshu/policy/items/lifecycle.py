@@ -89,7 +89,7 @@ def advanced(case: Case, binding: Binding, item: Item, *, promote: bool, take_da
     ordered = chased and is_addressed(fact)
     if ordered:
         fields["delegated_by"] = fact.sender if case.by_owner else item.delegated_by or fact.sender
-    # The owner's leave to nudge one person does not pass to whoever someone else names.
+    # The owner's permission to nudge one person does not pass to whoever someone else names.
     fields["owner_asked"] = (item.owner_asked and (binding.who == item.who or case.by_owner)) or (
         ordered and case.by_owner
     )

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from zhongshu.language.catalogs.translation import term
 from zhongshu.language.masking import masked
-from zhongshu.policy.items.focus import is_overdue
+from zhongshu.policy.items.focus import is_overdue, state_in_words
 from zhongshu.policy.sending.wording import debtor
 from zhongshu.policy.week.wording import escaped, one_line, say
 from zhongshu.state.extras import needing
@@ -39,7 +39,13 @@ def written(form: SheetFormat, items: Sequence[Listed], language: Language, now:
 
 
 def _row(item: Listed, language: Language, now: datetime) -> list[Cell]:
-    state = "may be over" if item.looks_over else "overdue" if is_overdue(item, now) else item.state
+    state = (
+        "may be over"
+        if item.looks_over
+        else "overdue"
+        if is_overdue(item, now)
+        else state_in_words(item.state)
+    )
     closed = None if item.is_open else item.touched_at
     cells = (item.goal, debtor(item, language), item.due, term(state, language), item.asker, item.project)
     return [

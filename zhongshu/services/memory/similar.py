@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple
 from zhongshu.language.text import terms
 from zhongshu.memory_store.knowledge import entries
 from zhongshu.memory_store.records import R
-from zhongshu.perception.statements.negation import are_opposites
+from zhongshu.perception.statements.negation import are_opposites, without_emphasis
 from zhongshu.perception.statements.values import lift
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.search import terms as search_terms
@@ -76,7 +76,7 @@ def relation_of(job: Job, held: str, said: str) -> Relation:
 
 def compared(job: Job, held: str, said: str) -> tuple[Relation, float]:
     """The relation, and the odds that the two are about one thing."""
-    if are_opposites(held, said):
+    if are_opposites(held, said) or _moves_its_time(held, said):
         return "replaces", 1
     comparer = job.env.comparer()
     odds = comparer.odds(held, said)
@@ -100,6 +100,17 @@ def compared(job: Job, held: str, said: str) -> tuple[Relation, float]:
     if relation in ("replaces", "refines") and not plain and cosine < (FAR if shared and sure else least):
         relation = "unrelated"
     return relation, related if relation != "unrelated" or shared or cosine >= FAR else 0
+
+
+def _moves_its_time(held: str, said: str) -> bool:
+    """The same words with another day or hour."""
+    (ours, old), (theirs, new) = lift(held[:LONGEST]), lift(said[:LONGEST])
+    moved = (
+        len(old) == len(new) == 1
+        and old[0].kind == new[0].kind in ("day", "time")
+        and not old[0].agrees(new[0])
+    )
+    return moved and without_emphasis(ours) == without_emphasis(theirs)
 
 
 def _share_a_word(held: str, said: str) -> bool:

@@ -50,6 +50,11 @@ class Principal(Model):
     """Whom an agent acts for in a shared channel. What it writes is forgotten with them."""
 
     @property
+    def is_trusted(self) -> bool:
+        """It is shown every step of a run, and may be asked to answer its cards."""
+        return self.role in ("owner", "system")
+
+    @property
     def stamp(self) -> str:
         """As a Fact records it."""
         return f"{self.role}:{self.name}" + (f"{SERVING}{self.serves}" if self.serves else "")

@@ -66,7 +66,7 @@ def owed_by(job: Job, who: str | None, members: tuple[str, ...] | None) -> Terms
 
 def handed_to(job: Job, item: Item, who: str | None, members: tuple[str, ...] | None) -> Terms:
     terms = owed_by(job, who, members) | {"called": None, "covering_for": None}
-    # The owner's leave to nudge one person does not pass to whoever a member names.
+    # The owner's permission to nudge one person does not pass to whoever a member names.
     terms["owner_asked"] = item.owner_asked and job.case.by_owner
     return ({"act": "ask"} if item.is_group else {}) | terms
 
@@ -147,8 +147,8 @@ def end(job: Job, item_id: str, state: ItemState) -> Writes:
     if state == "done" and not case.by_owner and groups.is_pending(job, item, case.fact.sender):
         return groups.ticked(job, item, case.fact.sender)
     check_own(job, item, asker_too=True)
-    if state == "dismissed" and item.state != "watching":
-        raise RefusedError("only a doubtful reading is taken or dismissed, and that item is being followed")
+    if state == "dismissed":
+        _check_doubtful(item)
     writes = close_item(job, item, state) + Writes(reasons=[f"{actor(job)} marked it {state}"])
     reported = any(isinstance(record, Action) and record.version == 1 for record in writes.records)
     return writes + tell(job, item, "member_dropped") if state == "cancelled" and not reported else writes
@@ -203,16 +203,20 @@ def reassign(job: Job, command: ReassignItem) -> Writes:
 @handles
 def adopt(job: Job, command: AdoptItem) -> Writes:
     item = open_item(job, command.id)
-    if item.next_action == "check":  # she has yet to say whether it is over, and nobody is chased until then
+    if item.next_action == "check":  # nobody is chased until the owner says whether it is over
         return Writes.of("advance_concern", job.case.revise(item, live=True), "the owner adopted it")
     return restart(job, item, "the owner adopted it", at=now_if_overdue(job, item), live=True)
+
+
+def _check_doubtful(item: Item) -> None:
+    if item.state != "watching":
+        raise RefusedError("only a doubtful reading is taken or dismissed, and that item is being followed")
 
 
 @handles
 def take(job: Job, command: TakeItem) -> Writes:
     item = open_item(job, command.id)
-    if item.state != "watching":
-        raise RefusedError("only a doubtful reading is taken or dismissed, and that item is being followed")
+    _check_doubtful(item)
     return restart(job, item, f"“{item.goal}” is now followed", at=now_if_overdue(job, item))
 
 

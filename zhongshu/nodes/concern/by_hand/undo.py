@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from zhongshu.memory_store.judging import facts
 from zhongshu.memory_store.provenance import journal
 from zhongshu.memory_store.records import kinds
 from zhongshu.nodes.concern.by_hand.reviving import revived
@@ -13,6 +14,7 @@ from zhongshu.state.actions import Action, Approval
 from zhongshu.state.cases import Writes, outcome_on
 from zhongshu.state.commands import handles
 from zhongshu.state.commands.items import Undo
+from zhongshu.state.commands.team import MergeItems, SplitItem
 from zhongshu.state.corrections import Correction
 from zhongshu.state.errors import RefusedError
 from zhongshu.state.items import Item
@@ -29,9 +31,11 @@ def undo(job: Job, command: Undo) -> Writes:
     cause, only = command.id, None
     if record := job.tx.any_record(command.id):
         cause = next((step.fact for step in _steps(journal.find(job.tx, record=record.id))[-1:]), "")
-        # A correction is one act: its lesson goes with what it did to the item.
+        # A correction, a merge and a split are each one act, whichever of their records is named.
         corrected = job.tx.find(Correction, source=cause) and not isinstance(record, Correction)
-        only = None if corrected else record.id
+        given = facts.get(job.tx, cause)
+        reshaped = given and given.order and given.order.verb in (MergeItems.verb, SplitItem.verb)
+        only = None if corrected or reshaped else record.id
     if record is None:
         check_nothing_later(job, journal.find(job.tx, fact=cause), [cause])
     writes = reverse(job, [cause], only)

@@ -15,7 +15,7 @@ from zhongshu.state.actions import Approval
 from zhongshu.state.cases import Writes
 from zhongshu.state.commands import handles
 from zhongshu.state.commands.items import AnswerOnItems, AskAboutItems
-from zhongshu.state.items import OPEN_STATES, SUBJECTS, Item
+from zhongshu.state.items import OPEN_STATES, SUBJECTS, Item, ItemState
 from zhongshu.state.records import Link
 
 ASK, ANSWER = AskAboutItems.verb, AnswerOnItems.verb
@@ -91,7 +91,9 @@ def ask(job: Job, command: AskAboutItems) -> Writes:
         called_off = _may_be_over(item) and ending_of(item.latest_act) != "done"
         note = wording.say(language, "check_called_off") if called_off else ""
         lines.append(wording.about(item, "check_line", number=number, text=words) + note)
-    entries = [{"item": item.id, "over": _may_be_over(item)} for item in listed]
+    entries = [
+        {"item": item.id, "over": _may_be_over(item), "as": ending_of(item.latest_act)} for item in listed
+    ]
     summary = "\n".join([*lines, wording.say(language, "check_how")])
     about = {"audience": (case.owner,), "payload": {"entries": entries}}
     card = messages.card(case, "batch", "question", ANSWER, summary, listed[0], **about)
@@ -111,7 +113,9 @@ def answer(job: Job, command: AnswerOnItems) -> Writes:
         # A hand-over since is no news of whether it is over.
         unheard_of = item and item.is_open and number in chosen and item.touched_at <= card.created_at
         if item and entry["over"] and (_may_be_over(item) or unheard_of):
-            writes += _settle_over(job, item, yes=number in chosen)
+            writes += _settle_over(
+                job, item, entry.get("as") or ending_of(item.latest_act) if number in chosen else None
+            )
         elif item and not entry["over"] and _is_doubtful(item):
             writes += _settle_doubtful(job, item, yes=number in chosen)
         elif item and item.is_open and entry["over"] and number in chosen:
@@ -121,9 +125,10 @@ def answer(job: Job, command: AnswerOnItems) -> Writes:
     return writes + _ensure(job, live=card.live) if more else writes
 
 
-def _settle_over(job: Job, item: Item, *, yes: bool) -> Writes:
-    if yes:
-        return close_item(job, item, ending_of(item.latest_act)) + Writes(reasons=[f"“{item.goal}” is over"])
+def _settle_over(job: Job, item: Item, ending: ItemState | None) -> Writes:
+    """The ending is the one that the card showed, whatever has happened to the item since."""
+    if ending:
+        return close_item(job, item, ending) + Writes(reasons=[f"“{item.goal}” is over"])
     return Writes.of(
         "advance_concern", lifecycle.resumed(job.case, job.case.revise(item)), f"“{item.goal}” is not over"
     )

@@ -167,6 +167,16 @@ def hear(turn: Turn, meanings: Sequence[Meaning]) -> Sequence[Meaning]:
     short = all(one.odds_of("fragment", "yes", "no") >= 0.5 for one in said)
     bare = bool(just_asked or by_card) and (turn.addressed or short)
     given = replies.shared_out(text, said, wanted, matching.judge_for(turn.job), turn.case.now, bare=bare)
+    if (
+        not given
+        and just_asked
+        and turn.addressed
+        and waiting
+        and all(one.odds_of("fragment", "change", "no") >= 0.5 for one in said)
+    ):
+        turn.reply(say(turn.language, "no_answer", need=missing[waiting[0]][1].name))
+        _ask(turn, missing[waiting[0]][0].provenance.plan)
+        return [one for one in meanings if one not in said and one in read]
     # After other talk, a time or a number may belong to that.
     if not given or (not (bare or just_asked) and turn.earlier.just_changed and "when" in said[0].slots):
         return meanings
@@ -197,7 +207,7 @@ def _fresh_card(turn: Turn, missing: Sequence[tuple[Gap, Topic]]) -> list[str]:
 def _wanted(turn: Turn, gap: Gap, topic: Topic, *, asked: bool) -> replies.Wanted:
     objective = turn.tx.get(Objective, gap.provenance.plan)
     slot = objective.outline.slots.get(topic.name) if objective else None
-    return replies.Wanted(gap.id, topic.name, slot.kind if slot else None, asked, gap.closed)
+    return replies.Wanted(gap.id, topic.name, slot.kind if slot else None, asked, gap.closed, not topic.once)
 
 
 def _take(turn: Turn, given: dict[str, tuple[Topic, str]]) -> None:

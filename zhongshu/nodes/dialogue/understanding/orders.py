@@ -129,6 +129,8 @@ def resolved(
 
 def excepting(turn: Turn, meaning: Meaning, records: Sequence[R]) -> list[R]:
     if (kept := references.without_exceptions(turn, meaning, records)) is None:
+        if len(records) == 1:  # "the logo is in, but not the brochure"
+            return list(records)
         turn.reply(turn.say("no_exception", words=meaning.words("but")))
         raise Finished
     return kept

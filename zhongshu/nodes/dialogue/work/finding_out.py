@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from zhongshu.language.clauses import clauses
 from zhongshu.language.deadlines import find_deadline
 from zhongshu.language.names import mentions_in
 from zhongshu.language.orders import is_plain_question
@@ -94,12 +95,17 @@ def hear(turn: Turn, meanings: Sequence[Meaning]) -> Sequence[Meaning]:
     text = turn.words if len(said) == len(meanings) else " ".join(one.text.strip() for one in said)
     text = text[labelled.end() :] if labelled else text
     turn.overrule("direct_action")
-    if answers.withholds(text, turn.env.encoder()) == "later":
+    withheld = {
+        answers.withholds(part, turn.env.encoder()) for part in (text, *clauses(text)[: answers.CLAUSES])
+    }
+    if "later" in withheld and (
+        "unknown" in withheld or None not in withheld or answers.withholds(text, turn.env.encoder())
+    ):
         # Her time for an answer stands, whatever date these words name.
         turn.write(Writes.of("advance_concern", case.revise(item), "the answer is still to come"))
         line = "will_wait"
     else:
-        _relay(turn, item, text)
+        _relay(turn, item, text, is_final=not (text.endswith(("?", "？")) or "unknown" in withheld))
         line = "passed_on"
     if turn.addressed:
         turn.reply(say(turn.language, line, asker=item.asker))
@@ -143,12 +149,16 @@ def _asks_when(turn: Turn, item: Item) -> bool:
     return particulars.kind_of(item.goal, turn.env.encoder()) == "date"
 
 
-def _relay(turn: Turn, item: Item, text: str) -> None:
-    """A question back is passed on too, and leaves it open."""
+def _relay(turn: Turn, item: Item, text: str, *, is_final: bool) -> None:
+    """A question back, or "I don't know", is passed on too, and leaves it open."""
     case = turn.case
-    if text.endswith(("?", "？")):
+    if not is_final:
         writes = Writes.of("advance_concern", case.revise(item), "the answer is still to come")
     else:
+        if may_see(
+            case.tenant, item.audience, case.fact.audience and (*case.fact.audience, item.asker or case.owner)
+        ):
+            item = item.model_copy(update={"latest": clip(text, 600), "latest_fact": case.fact.id})
         writes = Writes.of("close_concern", lifecycle.closed(case, item, "done"), "delivered")
         writes += cards.call_off(turn.job, item, "it is no longer needed")
     told = say(item.language, "answered", who=item.who, question=item.goal, text=clip(text, 600))

@@ -152,6 +152,11 @@ def status(turn: Turn, meaning: Meaning) -> None:
         if meant and not meant.sure:
             turn.reply(turn.say("closest"))
     for item in found:
+        if item.act == "inquiry" and item.state == "done" and item.latest:
+            turn.reply(
+                turn.say("was_answered", who=item.who, question=item.goal, text=item.latest), about=found
+            )
+            continue
         line = "status_open" if item.is_open else "status_done" if item.state == "done" else "status_dropped"
         turn.reply(turn.say(line, item=_status(turn, item, latest=True)), about=found)
         if item.is_group and item.is_open:
