@@ -36,16 +36,19 @@ class Line(Model):
 
 
 def write(store: Store, tenants: Sequence[str], out: IO[bytes]) -> Transfer:
-    counts: Counter[str | None] = Counter()
+    counts: Counter[str] = Counter()
     out.write(to_json({"format": FORMAT, "version": VERSION, "rows": []}).removesuffix(b"]}"))
     with files.snapshot(store, "") as tx:
         for tenant in tenants:
             for table, row in transfer.rows_of(Tx(tx.conn, tenant)):
                 line = to_json({"tenant": tenant, "table": table, "row": row}, inf_nan_mode="null")
                 out.write((b",\n" if counts else b"\n") + line)
-                counts[transfer.tally(table)] += 1
+                counts[table] += 1
     out.write(b"\n]}\n")
-    return Transfer(tenants=tuple(tenants), facts=counts["facts"], records=counts["records"])
+    tallies: Counter[str | None] = Counter()
+    for table, count in counts.items():
+        tallies[transfer.tally(table)] += count
+    return Transfer(tenants=tuple(tenants), facts=tallies["facts"], records=tallies["records"])
 
 
 def read(env: Env, source: str | Path, into: str | None) -> Transfer:

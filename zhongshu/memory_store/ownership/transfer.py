@@ -41,7 +41,7 @@ TABLES = {t.name: t for t in (*_FIRST, *metadata.sorted_tables) if t not in _NOT
 """In the order in which an import needs them."""
 _LOCAL = ("tenant", "seq")
 """A row's `seq` means nothing in another database; the order of the rows carries it."""
-_VALUES = sa.select(*(c for c in user_values.c if c.name not in ("model", "vectors"))).where(
+_VALUES = sa.select(*(c for c in user_values.c if c.name not in ("model", "vectors", *_LOCAL))).where(
     where(user_values)
 )
 _SESSIONS = (
@@ -62,17 +62,17 @@ def rows_of(tx: Tx) -> Iterator[tuple[str, Row]]:
         yield core.tenants.name, tenant.model_dump(exclude={"name"})
     for name, table in TABLES.items():
         in_order = [table.c.seq] if "seq" in table.c else table.primary_key
-        whole = sa.select(table).where(where(table))
+        whole = sa.select(*(c for c in table.c if table in _CLASSES or c.name not in _LOCAL)).where(
+            where(table)
+        )
         statement = _SESSIONS if table is core.sessions else _VALUES if table is user_values else whole
         rows = tx.run(statement.order_by(*in_order).execution_options(yield_per=500))
         # SQLAlchemy's names are a subclass of str, which is slow to serialise.
         plain_name, columns = str(name), [str(key) for key in rows.keys()]  # noqa: SIM118 - it is no dict
         cls = _CLASSES.get(table)
         for row in chain.from_iterable(rows.partitions()):
-            fields = tx.record(cls, row).model_dump() if cls else dict(zip(columns, row, strict=True))
-            for local in _LOCAL:
-                fields.pop(local, None)
-            yield plain_name, fields
+            fields = tx.record(cls, row).model_dump(exclude={*_LOCAL}) if cls else None
+            yield plain_name, fields or dict(zip(columns, row, strict=True))
 
 
 def tally(table: str) -> str | None:

@@ -13,11 +13,12 @@ from zhongshu.memory_store.tables.search import documents, heads
 from zhongshu.policy.search.documents import Document
 from zhongshu.policy.search.terms import number
 
-_PAGE = 5000
+_PAGE = 20_000
 _HEAD = sa.select(heads.c.edition, heads.c.last).where(where(heads, "kind"))
 _ADVANCE = heads.update().where(where(heads, "kind")).values(last=heads.c.last + 1).returning(heads.c.last)
+LOADED = ("seq", "id", "at", "thread", "length", "terms", "model", "vector")
 _AFTER = (
-    sa.select(documents)
+    sa.select(*documents.c[LOADED])
     .where(where(documents, "kind"), documents.c.seq > sa.bindparam("_seq"))
     .order_by(documents.c.seq)
     .limit(_PAGE)
@@ -77,10 +78,11 @@ def skip(tx: Tx, kind: str) -> None:
     tx.run(_ADVANCE, kind=kind).all()
 
 
-def after(tx: Tx, kind: str, seq: int) -> Iterator[Sequence[sa.Row[Any]]]:
-    while page := tx.run(_AFTER, kind=kind, seq=seq).all():
+def after(tx: Tx, kind: str, seq: int) -> Iterator[Sequence[tuple[Any, ...]]]:
+    """Rows of the LOADED columns."""
+    while page := tx.plain(_AFTER, kind=kind, seq=seq):
         yield page
-        seq = page[-1].seq
+        seq = page[-1][0]
 
 
 def vectors_of(tx: Tx, ids: Sequence[str]) -> dict[str, Vector]:

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import sqlalchemy as sa
 
 from zhongshu.memory_store.records import Tx
 from zhongshu.memory_store.search.entries import HeldEntries
 from zhongshu.memory_store.search.postings import Postings
-from zhongshu.memory_store.search.rows import Vector
+from zhongshu.memory_store.search.rows import LOADED, Vector
 from zhongshu.memory_store.search.vectors import Vectors
 from zhongshu.policy.search import relevance
 from zhongshu.policy.search.documents import PRIVATE
@@ -49,9 +48,9 @@ class Shelf:
         """Whether so many slots were replaced that loading it afresh pays."""
         return len(self.ids) > 1.25 * len(self._slots) + 16
 
-    def extend(self, rows: Sequence[sa.Row[Any]]) -> None:
+    def extend(self, rows: Sequence[tuple[Any, ...]]) -> None:
         first, blank = len(self.ids), bytes(self._vectors.width)
-        column = dict(zip(rows[0]._fields, zip(*rows, strict=True), strict=True))
+        column = dict(zip(LOADED, zip(*rows, strict=True), strict=True))
         self.current = np.append(self.current, np.ones(len(rows), np.bool_))
         for slot, (key, seq, model) in enumerate(
             zip(column["id"], column["seq"], column["model"], strict=True), first
@@ -70,7 +69,7 @@ class Shelf:
         self.lengths = np.append(self.lengths, np.array(column["length"], np.float32))
         self._relative_lengths = self.lengths / max(float(self.lengths.mean()), 1)
         self.ids += column["id"]
-        self.last, self._seen_by = rows[-1].seq, None
+        self.last, self._seen_by = column["seq"][-1], None
 
     def cosines(self, vector: Vector) -> Scores:
         """Against every slot: the search is exact."""

@@ -55,5 +55,6 @@ def _products(query: NDArray[np.int8], block: Any) -> Any:
 
 
 def _scales(vectors: NDArray[np.int8]) -> Scores:
-    scales: Scores = np.maximum(np.vecdot(vectors, vectors, dtype=np.float32), 1) ** -0.5
+    squares = np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32)
+    scales: Scores = np.maximum(squares, 1, dtype=np.float32) ** -0.5
     return scales
