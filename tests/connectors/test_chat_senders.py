@@ -5,10 +5,29 @@ from datetime import datetime
 import pytest
 
 from tests.support import at
+from zhongshu.state.errors import InputError
 
 START = datetime(2026, 3, 13, 15, 5)
 MINUTES = "Review\nAttendees: Ann, Bo\nAction items\n"
 CASES = {
+    "namesakes": (
+        "张伟（财务）：我付款\n张伟（销售）：我报价\nAnn (she/her): ok\nNote (again): by noon\n",
+        [("张伟（财务）", "我付款"), ("张伟（销售）", "我报价"), ("Ann", "ok\nNote (again): by noon")],
+    ),
+    "namesakes-in-a-transcript": (
+        "WEBVTT\n\n00:01.000 --> 00:03.000\nAl (HR): I pay\n\n00:04.000 --> 00:06.000\nAl (IT): I order\n",
+        [("Al (HR)", "I pay"), ("Al (IT)", "I order")],
+    ),
+    "a-form-in-a-message": (
+        "Ann: who books?\nBo: me\nAddress: 12 High St\nBudget: £400\nAnn: thanks\n",
+        [("Ann", "who books?"), ("Bo", "me\nAddress: 12 High St\nBudget: £400"), ("Ann", "thanks")],
+    ),
+    "odd-names-with-no-gaps": (
+        "Ann 3/13 15:05:00\nwho?\n小陈（休假中，找李娜） 3/13 15:07:00\n我来\n"
+        "挂了，就在 3/13 09:00:00\n已修\nAnn 3/13 15:10:00\nok\n",
+        [("Ann", "who?"), ("小陈（休假中，找李娜）", "我来\n挂了，就在 3/13 09:00:00\n已修"), ("Ann", "ok")],
+    ),
+    "today-has-no-date": ("Ann 3月11日 09:05\nwho?\n\nBo 10:06\nme\n", [("Ann", "who?"), ("Bo", "me")]),
     "odd-names-wecom": (
         "Ann 3/13 15:05:00\nwho?\n\n王磊|运营 3/13 15:05:10\n我来\n\n13800138000 3/13 15:05:20\n好\n",
         [("Ann", "who?"), ("王磊|运营", "我来"), ("13800138000", "好")],
@@ -157,3 +176,12 @@ def test_a_time_well_before_the_start_counts_from_it(read):
 def test_a_heading_that_is_only_a_date_and_time_is_the_start(read):
     got = read(content="Review\nMarch 13, 2026, 3:05PM\n12m 3s\n\nAnn  0:00\nhi\n\nBo  1:00\nyes\n")
     assert got.times == [at("03-13 15:05"), at("03-13 15:06")]
+
+
+@pytest.mark.parametrize("start", [None, datetime(2026, 3, 1, 9)])
+@pytest.mark.parametrize("stamp", ["昨天 09:07", "10:06"])
+def test_a_recent_message_under_a_dated_one_needs_the_day_of_the_copy(read, stamp, start):
+    content = f"Ann 2026年3月10日 09:05\nwho?\n\nBo {stamp}\nme\n"
+    with pytest.raises(InputError, match="on which day the chat was copied"):
+        read(content=content, start=start)
+    assert read(content=content, start=START).times[1] in (at("03-12 09:07"), at("03-13 10:06"))

@@ -125,5 +125,7 @@ def test_only_an_answer_is_passed_back_from_a_private_chat(team, talk):
     talk("<find_out>find out {text|the test date} from {who|Sam} and tell me {when|today}")
     for aside in ("I'm diabetic, keep that between us", "<chat>this week has been awful and I cried twice"):
         assert "passed nothing on" in talk(aside, "Sam") and team.sent_of("report") == []
+    assert "send it yourself" in talk("tell Dana the wifi password is hunter2xyz", "Sam")
+    assert team.sent_of("report") == []
     talk("Answer: not before the vendor replies", "Sam")
     assert "“not before the vendor replies”" in team.sent_of("report")[0].text

@@ -7,7 +7,7 @@ from zhongshu.language.text import folded
 
 _COLON = r"(?:：|:(?!//|\\)(?<!\d:(?=\d)))"  # not that of a link, a path or a time
 _LABELLED = re.compile(
-    rf"(?P<label>[^:：]{{1,100}}?)(?: ?[(（][^:：()（）]{{1,20}}[)）])? ?{_COLON}\s*(?P<words>.*)"
+    rf"(?P<label>[^:：]{{1,100}}?)(?P<aside> ?[(（][^:：()（）]{{1,20}}[)）])? ?{_COLON}\s*(?P<words>.*)"
 )
 _LABELS = {
     "time": "date time when datetime 日期 时间 会议时间 会议日期 時間",
@@ -26,6 +26,11 @@ _LABELS = {
     "remark": "due duedate eta deadline status link 备注 注 截止 截止时间 截止日期 链接",
 }
 _ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split()}
+_FIELDS = """url address venue room budget cost price total amount quantity phone tel mobile email website
+    login username password code ref reference order invoice version priority error warning example reason
+    result reminder important edit cc attachment 地址 预算 费用 价格 金额 合计 数量 电话 手机 邮箱 网址
+    账号 密码 单号 订单号 版本 优先级 报错 原因 结果 提醒 附件 状态 进度 联系人 收件人""".split()  # noqa: SIM905 - a list
+"""Labels that people put in a message, and that are nobody's name."""
 
 
 def role_of(label: str) -> str | None:
@@ -37,17 +42,23 @@ def labelled(line: str) -> tuple[str, str] | None:
     found = _LABELLED.fullmatch(line)
     label = found["label"].strip().lstrip("@") if found else ""
     is_short = len(label.split()) <= 4 and (label.isascii() or len(label) <= 20)
-    return (
-        (label, found["words"])
-        if found and is_short and may_be_name(label) and label[0] not in ">#-"
-        else None
-    )
+    if not (found and is_short and may_be_name(label)) or label[0] in ">#-" or folded(label) in _FIELDS:
+        return None
+    return _in_full(label, found), found["words"]
+
+
+def _in_full(label: str, found: re.Match[str]) -> str:
+    """A bracket such as "(Finance)" tells namesakes apart. Pronouns, as in "(she/her)", do not."""
+    aside = found["aside"] or ""
+    return label if role_of(label) or "/" in aside else label + aside
 
 
 def display_name_in(line: str) -> tuple[str, str] | None:
     """For where a name is sure to stand: it may be long, hold a title and a firm, or be a phone number."""
     found = _LABELLED.fullmatch(line)
-    return (found["label"].strip(), found["words"]) if found and not role_of(found["label"]) else None
+    if found is None or role_of(found["label"]):
+        return None
+    return _in_full(found["label"].strip(), found), found["words"]
 
 
 def speaker_in(line: str) -> tuple[str, str] | None:

@@ -139,8 +139,13 @@ def _is_sure(layout: Layout, line: Line, header: re.Match[str]) -> bool:
             and line.shown[header.start("stamp") - 1] in "(（"
             and _ANY_NAME.fullmatch(name) is not None
         )
-    full = bool(stamp.day) and (to_the_second or layout.stacked)
-    return full and line.after_blank and _ANY_NAME.fullmatch(name) is not None
+    full = bool(stamp.day) and (to_the_second or (layout.stacked and line.after_blank))
+    return full and _ANY_NAME.fullmatch(name) is not None
+
+
+def _fits(name: str, stamp: Stamp, before: Stamp) -> bool:
+    """A sentence that ends in a time is taken for an odd name only where that time keeps the order."""
+    return may_be_name(name.strip()) or stamp.day != before.day or stamp.clock >= before.clock
 
 
 def _has_colon(header: re.Match[str]) -> bool:
@@ -195,9 +200,12 @@ class Survey:
         """It is a chat of Zoom's in which a public message says so."""
         self._relative = False
         """An app that writes "yesterday" gives today's messages only a time."""
+        self._last_dated = 0
+        """The number of the last line that has a date. Only today's messages can follow it."""
         for line in _lines(text, layout):
             if match := _match(layout, line):
                 stamp = Stamp.of(match["stamp"])
+                self._last_dated = line.number if stamp.day else self._last_dated
                 self.days.setdefault(stamp.day, stamp)
                 total, dated, spaced = total + 1, dated + bool(stamp.day), spaced + line.after_blank
                 colons, exact = colons + _has_colon(match), exact + (len(stamp.clock) == 3)
@@ -236,7 +244,13 @@ class Survey:
         stamp, name = Stamp.of(match["stamp"]), match["name"] or ""
         exact, known = len(stamp.clock) == 3, self._names.get(name) is None
         if before and before.stamp and not self.layout.zoom:  # a private line must never join a public one
-            if self._dated and not (stamp.day or exact or stamp.days_ago is not None or self._relative):
+            stands_out = known or (self._spaced and line.after_blank)
+            today = self._relative or (
+                stands_out and line.number > self._last_dated and not self.layout.inline
+            )
+            if self._dated and not (stamp.day or exact or stamp.days_ago is not None or today):
+                return None
+            if not (known or line.after_blank or self.layout.inline or _fits(name, stamp, before.stamp)):
                 return None
             if self._to_the_second and not (exact or known):
                 return None

@@ -133,10 +133,9 @@ def order_of(stamps: Iterable[Stamp], options: Options, *, yearless: str | None)
 class NoStartError(InputError):
     """It stops the whole file, since every message after it would say the same."""
 
-    def __init__(self, lack: str, now: datetime) -> None:
+    def __init__(self, lack: str, now: datetime, *, wanted: str = "when it began") -> None:
         super().__init__(
-            f"{lack}, and words such as Friday depend on it; "
-            f"say when it began, as in --start {now:%Y-%m-%dT%H:00}"
+            f"{lack}, and words such as Friday depend on it; say {wanted}, as in --start {now:%Y-%m-%dT%H:00}"
         )
 
 
@@ -160,10 +159,11 @@ class Clock:
         self._day: date | None = None
         self._last: datetime | None = None
         self._elapsed: bool | None = None
+        self._last_dated: datetime | None = None
 
     def begins(self, stamp: Stamp) -> None:
         """A time in the file's heading. `--start` wins over it."""
-        self.start = self.start or self.read(stamp)
+        self.start, self._last_dated = self.start or self.read(stamp), None
 
     def turns_to(self, stamp: Stamp) -> None:
         """A line that only gives the day of the messages under it."""
@@ -172,7 +172,8 @@ class Clock:
     def read(self, stamp: Stamp) -> datetime:
         try:
             if stamp.day:
-                return datetime.combine(self._dated(stamp), stamp.time)
+                self._last_dated = datetime.combine(self._dated(stamp), stamp.time)
+                return self._last_dated
             return self._undated(stamp)
         except InputError:
             raise
@@ -197,17 +198,27 @@ class Clock:
     def _undated(self, stamp: Stamp) -> datetime:
         if self._day and stamp.days_ago is None:
             return datetime.combine(self._day, stamp.time)
+        if self._last_dated or stamp.days_ago is not None:
+            return self._recent(stamp)
         if self.start is None:
             raise NoStartError(f"{stamp.written!r} has no date", self._now)
         if self._elapsed is None:
             self._elapsed = _is_offset(stamp, self.start)
-        if self._elapsed and stamp.days_ago is None:
+        if self._elapsed:
             hours, minutes, seconds = (0, *stamp.clock)[-3:]
             return self.start + timedelta(hours=hours, minutes=minutes, seconds=seconds)
-        at = datetime.combine(
-            self.start.date() - timedelta(stamp.days_ago or 0), stamp.time, self.start.tzinfo
-        )
-        while stamp.days_ago is None and self._last and at < self._last - timedelta(hours=1):
+        at = datetime.combine(self.start.date(), stamp.time, self.start.tzinfo)
+        while self._last and at < self._last - timedelta(hours=1):
             at += timedelta(days=1)
         self._last = at
         return at
+
+    def _recent(self, stamp: Stamp) -> datetime:
+        """An app that dates older messages writes "yesterday", or just the time, by the day of the copy."""
+        lack, self._elapsed = f"{stamp.written!r} has no date", False
+        if self.start:
+            at = datetime.combine(self.start.date() - timedelta(stamp.days_ago or 0), stamp.time)
+            if self._last_dated is None or at >= self._last_dated - timedelta(hours=1):
+                return at.replace(tzinfo=self.start.tzinfo)
+            lack = f"by that start, {stamp.written!r} would come before the message above it"
+        raise NoStartError(lack, self._now, wanted="on which day the chat was copied")

@@ -7,6 +7,7 @@ from zhongshu.language.deadlines import find_last_day
 from zhongshu.language.deadlines.cues import runs_until
 from zhongshu.language.deadlines.spans import spans_in
 from zhongshu.language.deadlines.text import normalise
+from zhongshu.language.masking import masked
 from zhongshu.nodes.action import requests
 from zhongshu.nodes.dialogue.understanding import errands
 from zhongshu.nodes.dialogue.understanding.arguments import debtor_in, open_ones, time_in
@@ -154,6 +155,8 @@ def relay(turn: Turn, meaning: Meaning) -> None:
     around = references.rest_of(meaning.model_copy(update={"text": meaning.text.replace(text, " ")}))
     if is_negated(around):  # "don't tell Dana"
         return turn.reply(turn.say("not_passed_on"))
+    if masked(text) != text:
+        return turn.reply(turn.say("secret_not_passed_on"))
     if turn.hosted or any(map(turn.case.tenant.is_owner, names)):  # any other is a draft, and waits for a yes
         whole = meaning.text.strip() == turn.words and len(clauses(around)) <= 1
         check(turn, meaning, found=Found(sure=whole), who=wording.listed(turn.language, names), text=text)
