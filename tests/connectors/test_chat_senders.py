@@ -10,6 +10,24 @@ from zhongshu.state.errors import InputError
 START = datetime(2026, 3, 13, 15, 5)
 MINUTES = "Review\nAttendees: Ann, Bo\nAction items\n"
 CASES = {
+    "a-topic-before-an-action": (
+        f"{MINUTES}- Lease: send the draft (Bo)\n- 测试环境：Ann周三前搭好\n- Cy: call the bank",
+        [
+            ("Dana", "@Bo, Lease: send the draft"),
+            ("Dana", "测试环境：Ann周三前搭好"),
+            ("Dana", "@Cy, call the bank"),
+        ],
+    ),
+    "a-time-in-a-report": (
+        "Ann 2026年3月13日 15:05\n故障\n\n开始时间 2026年3月13日 15:06\n我修\n\nBo 2026年3月13日 15:07\n好",
+        [("Ann", "故障\n\n开始时间 2026年3月13日 15:06\n我修"), ("Bo", "好")],
+    ),
+    "zoom-replies": (
+        "15:05:00 From Ann to Everyone:\n\tI will send the deck\n15:06:00 From Bo to Everyone:\n"
+        '\tReacted to "I will send..." with 👍\n15:07:00 From Cy to Everyone:\n'
+        '\tReplying to "I will send..."\n\t\n\tthanks\n',
+        [("Ann", "I will send the deck"), ("Cy", "thanks")],
+    ),
     "namesakes": (
         "张伟（财务）：我付款\n张伟（销售）：我报价\nAnn (she/her): ok\nNote (again): by noon\n",
         [("张伟（财务）", "我付款"), ("张伟（销售）", "我报价"), ("Ann", "ok\nNote (again): by noon")],
@@ -185,3 +203,9 @@ def test_a_recent_message_under_a_dated_one_needs_the_day_of_the_copy(read, stam
     with pytest.raises(InputError, match="on which day the chat was copied"):
         read(content=content, start=start)
     assert read(content=content, start=START).times[1] in (at("03-12 09:07"), at("03-13 10:06"))
+
+
+def test_a_cue_with_a_broken_arrow_is_reported(read):
+    content = "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann>hi\n\n00:03.000 -> 00:04.000\n<v Bo>lost\n"
+    got = read(content=content, start=START)
+    assert got.texts == ["hi"] and "is no cue's timing" in str(got.errors)

@@ -53,6 +53,7 @@ LAYOUTS = (
 )
 _LONE_STAMP = re.compile(rf"^ *{STAMP}", re.I)
 _ANY_NAME = re.compile(r"[^\t:：]{1,60}")
+_NAMES_A_TIME = re.compile(r"(?:时间|時間|日期|\b(?:time|date))$", re.I)
 _HAS_CLOCK = re.compile(r"\d(?:[:：.]| h )\d\d")
 _DAY = re.compile(rf"(?P<rule>[-—–=_* ]{{0,60}})(?P<day>{DATE})[-—–=_* ]{{0,60}}", re.I)
 _QQ_HEADING = re.compile(r"={20,}|消息分组[:：].*|消息记录（此消息记录为文本格式.*|消息对象[:：](?P<chat>.+)")
@@ -121,7 +122,7 @@ def _match(layout: Layout, line: Line) -> re.Match[str] | None:
     if found is None or layout.whatsapp or layout.zoom:
         return found
     name = found["name"].strip()
-    is_time = _DAY.fullmatch(name) or _LONE_STAMP.fullmatch(line.shown)
+    is_time = _DAY.fullmatch(name) or _LONE_STAMP.fullmatch(line.shown) or _NAMES_A_TIME.search(name)
     return (
         found
         if (may_be_name(name) or _is_sure(layout, line, found)) and not (role_of(name) or is_time)

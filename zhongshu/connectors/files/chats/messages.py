@@ -87,8 +87,8 @@ class Conversation:
     def said(
         self, at: datetime, sender: str, words: str, *, quote: str = "", sender_id: str | None = None
     ) -> Fact | Skipped:
-        """`quote` is "Name: words". It becomes a reply if that message is found, and else stays a quote."""
-        parent = self._quoted(quote) if quote else None
+        """`quote` is "Name: words", or ":words". It is a reply if that message is found, and else a quote."""
+        parent, quote = self._quoted(quote) if quote else None, quote.removeprefix(":")
         fact = message(
             sender,
             words or (quoted(quote) if quote and not parent else ""),
@@ -117,5 +117,5 @@ class Conversation:
     def _quoted(self, quote: str) -> Fact | None:
         name, _, words = (part.strip() for part in quote.replace("：", ":").partition(":"))
         words = words.rstrip(".…")  # a long quote is cut short
-        theirs = (fact for fact in reversed(self._recent) if fact.sender == name and words)
+        theirs = (fact for fact in reversed(self._recent) if name in ("", fact.sender) and words)
         return next((fact for fact in theirs if fact.text.replace("：", ":").startswith(words)), None)

@@ -45,15 +45,29 @@ def requests(action: str, attendees: Collection[str]) -> list[str]:
         return [request for part in parts for request in requests(part, attendees)]
     first, *below = action.split("\n")
     named = labelled(first) or display_name_in(first)
+    if named and _is_topic(*named, attendees):
+        named = None
     if named and not role_of(named[0]) and (speaker_in(first) or _are_several(named[0])):
         return asked_of(named[0], "\n".join([named[1], *below]).strip())
     if mentioned := _MENTIONS.fullmatch(action):
         return asked_of(mentioned["names"], mentioned["words"])
-    # Brackets hold all sorts of things, so there only those who were present count as names.
-    last = _BRACKETED.fullmatch(first)
-    if last and (names := names_in(last["names"])) and all(attended(name, attendees) for name in names):
+    if last := _with_owners_last(first, attendees):
         return asked_of(last["names"], "\n".join([last["words"], *below]))
     return [action]
+
+
+def _with_owners_last(line: str, attendees: Collection[str]) -> re.Match[str] | None:
+    """Brackets hold all sorts of things, so there only those who were present count as names."""
+    last = _BRACKETED.fullmatch(line)
+    names = names_in(last["names"]) if last else []
+    return last if names and all(attended(name, attendees) for name in names) else None
+
+
+def _is_topic(label: str, words: str, attendees: Collection[str]) -> bool:
+    """The label is nobody who was there, and the words name somebody who was as their owner."""
+    if any(attended(name, attendees) for name in names_in(label)):
+        return False
+    return words.lstrip("@").startswith(tuple(attendees)) or _with_owners_last(words, attendees) is not None
 
 
 def _may_list_names(words: str) -> bool:

@@ -104,7 +104,10 @@ def _message(turn: Turn, stamp: Stamp, survey: Survey, clock: Clock, chat: Conve
         sender = zoom.public_sender(turn.name, turn.words, names_receivers=survey.names_receivers)
         if sender is None:
             return Skipped("a direct message in a Zoom meeting")
-        return chat.said(at, sender, turn.words.replace("\n\t", "\n"))
+        words = turn.words.replace("\n\t", "\n")
+        if reply := zoom.REPLY.fullmatch(words):
+            return chat.said(at, sender, reply["words"], quote=f":{reply['quote']}")
+        return Skipped("a reaction") if zoom.REACTION.fullmatch(words) else chat.said(at, sender, words)
     who = _SENDER.fullmatch(turn.name)
     assert who is not None, "the pattern takes any one line"
     if who["account"] in _QQ_ITSELF or who["name"] == "系统消息":

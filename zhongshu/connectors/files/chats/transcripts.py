@@ -23,6 +23,7 @@ LONG, LONGEST = 500, 2000
 """A message ends at the first sentence's end past so many characters, and at any cue past the second."""
 MAX_CUE_LINES = 100
 _TIMING = re.compile(r"^\s*[\d:]{3,12}[.,]\d{1,3} *-->")
+_BROKEN_TIMING = re.compile(r"[\d:]{3,12}[.,]\d{3} *\D{1,3} *[\d:]{3,12}[.,]\d{3}")
 _VOICE = re.compile(r"(?=<v[ .])")
 _UNPADDED = re.compile(r"\d:\d\d?:\d\.")
 _ZOOM_START = re.compile(r"GMT(\d{8}-\d{6})")
@@ -75,7 +76,7 @@ def _blocks(text: Text) -> Iterator[tuple[int, list[str]]]:
     first, block = 0, list[str]()
     for number, raw in text.lines():
         line = visible(raw).strip()
-        timing = "-->" in line and line[0].isdigit()
+        timing = ("-->" in line and line[0].isdigit()) or _BROKEN_TIMING.match(line) is not None
         if block and (timing or (not line and len(block) > 1)):
             yield first, block[:-1] if timing and block[-1].isdecimal() else block
             block = []

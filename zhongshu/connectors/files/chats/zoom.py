@@ -16,6 +16,8 @@ PRIVATE = (
 )
 _PRIVATE = re.compile(PRIVATE, re.I)
 _RECEIVER = re.compile(r" to |\S *(?:发送至|发送给|发给|傳送至|[对對至到致]) *\S", re.I)
+REACTION = re.compile(r'(?:Reacted to ".*" with \S{1,8}|Removed an? \S{1,8} reaction from ".*")', re.S)
+REPLY = re.compile(r'Replying to "(?P<quote>[^\n]*)"\s+(?P<words>.+)', re.S)
 
 
 def is_sign(header: str) -> bool:
