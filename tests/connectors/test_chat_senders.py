@@ -10,6 +10,29 @@ from zhongshu.state.errors import InputError
 START = datetime(2026, 3, 13, 15, 5)
 MINUTES = "Review\nAttendees: Ann, Bo\nAction items\n"
 CASES = {
+    "actions-under-a-name": (
+        f"{MINUTES}Ann:\n- Send the lease\n- Bo: sign\n### Bo\n1. 交报价\n- Ann\n  - Pay\nHall:\n- Paint it",
+        [
+            ("Dana", text)
+            for text in ("@Ann, Send the lease", "@Bo, sign", "@Bo, 交报价", "@Ann, Pay", "Paint it")
+        ],
+    ),
+    "a-finished-row": (
+        f"{MINUTES}| Task | Owner | Status |\n| Fix login | Ann | Done |\n| Pay | Bo | |",
+        [("Dana", "@Bo, Pay")],
+    ),
+    "a-standup": (
+        "Ann:\nShipped: login\nToday: the deck\nBlockers: none\nBo: 昨天：联调\n本周计划：压测\nAnn: ok",
+        [
+            ("Ann", "Shipped: login\nToday: the deck\nBlockers: none"),
+            ("Bo", "昨天：联调\n本周计划：压测"),
+            ("Ann", "ok"),
+        ],
+    ),
+    "an-empty-message": (
+        "Ann\n2026年3月13日 09:05\nhi\n\nBo\n2026年3月13日 09:06\n\n\nCy\n2026年3月13日 09:07\n我发",
+        [("Ann", "hi"), ("Cy", "我发")],
+    ),
     "a-topic-before-an-action": (
         f"{MINUTES}- Lease: send the draft (Bo)\n- 测试环境：Ann周三前搭好\n- Cy: call the bank",
         [

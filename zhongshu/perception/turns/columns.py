@@ -4,8 +4,8 @@ from typing import get_args
 
 from zhongshu.state.meanings import Intent, Slot
 
-INTENTS: tuple[Intent, ...] = tuple(one for one in get_args(Intent) if one != "q_load")
-SLOTS: tuple[Slot, ...] = get_args(Slot)[:-2]
+INTENTS: tuple[Intent, ...] = get_args(Intent)
+SLOTS: tuple[Slot, ...] = get_args(Slot)
 
 INTENT = slice(len(INTENTS))
 TAG = slice(INTENT.stop, INTENT.stop + 1 + 2 * len(SLOTS))

@@ -26,10 +26,15 @@ _LABELS = {
     "remark": "due duedate eta deadline status link 备注 注 截止 截止时间 截止日期 链接",
 }
 _ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split()}
-_FIELDS = """url address venue room budget cost price total amount quantity phone tel mobile email website
-    login username password code ref reference order invoice version priority error warning example reason
-    result reminder important edit cc attachment 地址 预算 费用 价格 金额 合计 数量 电话 手机 邮箱 网址
-    账号 密码 单号 订单号 版本 优先级 报错 原因 结果 提醒 附件 状态 进度 联系人 收件人""".split()  # noqa: SIM905 - a list
+_FIELD_NAMES = """url address venue room budget cost price total amount quantity phone tel mobile email
+    website login username password code ref reference order invoice version priority error warning example
+    reason result reminder important edit cc attachment client customer project task goal context question answer
+    yesterday today tomorrow lastweek thisweek nextweek monday tuesday wednesday thursday friday saturday
+    sunday done doing inprogress progress plan plans next blocker blockers blocked issue issues problem
+    地址 预算 费用 价格 金额 合计 数量 电话 手机 邮箱 网址 账号 密码 单号 订单号 版本 优先级 报错 原因
+    结果 提醒 附件 状态 进度 联系人 收件人 客户 项目 目标 背景 问题 计划 阻塞 卡点 已完成 进行中
+    昨天 今天 明天 昨日 今日 明日 上周 本周 下周 周一 周二 周三 周四 周五 周六 周日"""
+_FIELDS = frozenset(_FIELD_NAMES.split())
 """Labels that people put in a message, and that are nobody's name."""
 
 
@@ -42,9 +47,15 @@ def labelled(line: str) -> tuple[str, str] | None:
     found = _LABELLED.fullmatch(line)
     label = found["label"].strip().lstrip("@") if found else ""
     is_short = len(label.split()) <= 4 and (label.isascii() or len(label) <= 20)
-    if not (found and is_short and may_be_name(label)) or label[0] in ">#-" or folded(label) in _FIELDS:
+    if not (found and is_short and may_be_name(label)) or label[0] in ">#-" or _is_field(label):
         return None
     return _in_full(label, found), found["words"]
+
+
+def _is_field(label: str) -> bool:
+    """Also a pair of them, such as "Today's plan" or 本周计划."""
+    word = folded(label.replace("'s ", " "))
+    return word in _FIELDS or any(word[:n] in _FIELDS and word[n:] in _FIELDS for n in range(len(word)))
 
 
 def _in_full(label: str, found: re.Match[str]) -> str:

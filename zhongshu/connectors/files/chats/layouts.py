@@ -260,7 +260,8 @@ class Survey:
             if self._spaced and not (line.after_blank or known or self.layout.inline):
                 return None
         words = match.groupdict().get("words") or ""
-        doubtful = not (known or (exact and stamp.day and may_be_name(name.strip())) or self.layout.inline)
+        full = stamp.day and (exact or (self.layout.stacked and line.after_blank))
+        doubtful = not (known or (full and may_be_name(name.strip())) or self.layout.inline)
         return Turn(line, stamp, name.strip(), [words], doubtful=doubtful)
 
     def _heading(self, line: Line, before: Turn | None) -> Turn | None:

@@ -1,7 +1,7 @@
 """Minutes, and chats of "Name: text" lines: neither gives a message a time."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import islice
@@ -22,6 +22,8 @@ _BOX = r"\[[ xX✓√]\]|[☐□☑☒✅✓✔]\ufe0f?"
 _BULLET = re.compile(rf"^\s*(?:[-*+] |[•·▪●]|{_NUMBER}|(?={_BOX}))\s*(?P<box>{_BOX})?")
 _HEADING = re.compile(r"#{1,6} |[一二三四五六七八九十]、|【(?=[^】]*】$)")
 _TITLE = re.compile(r"纪要|会议|[周例晨站]会|\b(?:minutes|notes|meeting)\b", re.I)
+_FINISHED = ("done", "complete", "completed", "closed", "完成", "已完成", "已关闭", "✅", "✓", "✔")
+_TICKED = Skipped("an action that is ticked off")
 _DETAIL = Skipped("a heading or a detail of the meeting")
 
 
@@ -44,6 +46,8 @@ class _Said:
     """None for whoever wrote the minutes."""
     words: str
     is_action: bool = False
+    under: str = ""
+    """Whose name heads the actions that it is among."""
 
 
 def _lines(text: Text) -> Iterator[_Line]:
@@ -135,7 +139,7 @@ def _chat(lines: Iterator[_Line], *, alone: bool, spaced: bool) -> Iterator[_Sai
     said: _Said | None = None
     for line in lines:
         # Where names stand alone, a label right under one, or without their usual gap, is its message's.
-        inside = said and alone and (line.words or not said.words or (spaced and said.words[-1] != "\n"))
+        inside = said and (not said.words or (alone and (line.words or (spaced and said.words[-1] != "\n"))))
         if line.speaker and not (inside or (said and line.listed)):
             if said:
                 yield said
@@ -169,7 +173,20 @@ def _continues(said: _Said, line: _Line) -> bool:
 def _messages(said: _Said, attendees: list[str]) -> list[_Said]:
     if not said.is_action:
         return [said]
-    return [_Said(said.number, None, words) for words in requests(said.words, attendees)]
+    asked = requests(said.words, attendees)
+    if asked == [said.words]:
+        asked = asked_of(said.under, said.words)
+    return [_Said(said.number, None, words) for words in asked]
+
+
+def _heads(line: _Line, attendees: list[str]) -> str | None:
+    """Whom the actions below this line are for. Empty under a topic, and None if it is no heading."""
+    name = line.bare.rstrip(":： ").lstrip("@")
+    if (names := names_in(name)) and all(attended(one, attendees) for one in names):
+        return name
+    if line.words or line.role or name == line.bare.lstrip("@") or not may_be_name(name):
+        return None
+    return "" if attendees or not line.speaker else name
 
 
 def _cells(line: _Line, *, in_table: bool) -> list[str]:
@@ -180,8 +197,10 @@ def _cells(line: _Line, *, in_table: bool) -> list[str]:
     return cells if in_table or "owner" in map(role_of, cells) else []
 
 
-def _row(number: int, cells: list[str], owners: int | None) -> list[_Said]:
+def _row(number: int, cells: list[str], owners: int | None) -> Sequence[_Said | Skipped]:
     """A table's row, asked of whoever its column of owners names."""
+    if any(cell.casefold() in _FINISHED for cell in cells):
+        return [_TICKED]
     named = cells.pop(owners) if owners is not None and owners < len(cells) else ""
     task = " ".join(cell for cell in cells if cell and not cell.isdecimal())
     return [_Said(number, None, words) for words in asked_of(named, task)]
@@ -190,7 +209,7 @@ def _row(number: int, cells: list[str], owners: int | None) -> list[_Said]:
 def _minutes(lines: Iterator[_Line]) -> Iterator[_Said | Skipped]:
     """Each point is a message. Among the actions, "Sam: send the lease" is asked of Sam, not said by him."""
     said: _Said | None = None
-    actions, titled = False, False
+    actions, titled, under = False, False, ""
     owners: int | None = None
     attendees: list[str] = []
     for line in lines:
@@ -208,16 +227,20 @@ def _minutes(lines: Iterator[_Line]) -> Iterator[_Said | Skipped]:
             yield from [_DETAIL] if column is not None else _row(line.number, cells, owners)
             continue
         owners = None
+        if actions and (heading := _heads(line, attendees)) is not None:
+            under = heading
+            yield _DETAIL
+            continue
         if line.role and not line.words:
-            actions = line.role == "actions"
+            actions, under = line.role == "actions", ""
         is_title, titled = not (titled or line.speaker or line.listed or line.role), True
         if is_title or (line.role and not (line.words and line.role in ("actions", "section"))):
             attendees += names_in(line.words) if line.role == "detail" else []
             yield _DETAIL
         elif line.ticked:
-            yield Skipped("an action that is ticked off")
+            yield _TICKED
         elif actions or line.role == "actions":
-            said = _Said(line.number, None, line.words if line.role == "actions" else line.bare, True)
+            said = _Said(line.number, None, line.words if line.role == "actions" else line.bare, True, under)
         elif line.speaker and not (line.listed and attendees and not attended(line.speaker, attendees)):
             said = _Said(line.number, line.speaker, line.words)
         else:  # a point's label, such as "Budget", names nobody who was there
