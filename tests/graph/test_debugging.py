@@ -47,7 +47,7 @@ def stored(team):
 
 
 def before(graph, node):
-    return [state for state in graph.get_state_history(THREAD) if state.next == (node,)][-1].config
+    return [state for state in graph.get_state_history(THREAD) if node in state.next][-1].config
 
 
 def outcomes(result):
@@ -248,3 +248,34 @@ def test_a_replay_of_a_run_that_waits_at_a_breakpoint_starts_from_its_own_step(m
     ]
     graph.invoke(None, waiting)
     assert "dialogue" in steps and len(team.zs.items()) == 1
+
+
+CONTEXTS = [{"dry_run": True}, {"user": "7"}, {"tenant": "acme"}]
+PRIVATE = {"messages": [("user", "I'll see the doctor on Friday")]}
+
+
+@pytest.mark.parametrize("context", CONTEXTS)
+def test_a_run_that_stops_before_it_begins_keeps_its_context(team, graph, context):
+    graph.invoke(PRIVATE, THREAD, context=context, interrupt_before=["supervisor"])
+    assert outcomes(graph.invoke(None, THREAD)) == ["create_concern"]
+    assert graph.get_state(THREAD).values["started_with"] == context and team.zs.items() == []
+
+
+@pytest.mark.parametrize("node", [START, "supervisor"])
+@pytest.mark.parametrize("context", CONTEXTS)
+def test_a_replay_from_the_top_keeps_the_first_runs_context(team, graph, context, node):
+    graph.invoke(PRIVATE, THREAD, context=context)
+    was = stored(team)
+    assert graph.invoke(None, before(graph, node))["verdict"]["dry_run"] and stored(team) == was
+
+
+@pytest.mark.parametrize("continued", [True, False])
+@pytest.mark.parametrize("node", ["perceive", "concern", "review", "finish"])
+def test_a_fork_at_the_supervisors_checkpoint_is_judged_and_new_input_is_real(team, graph, node, continued):
+    graph.invoke({"fact": LEASE}, THREAD)
+    fork = graph.update_state(before(graph, node), {"fact": KEYS})
+    if continued:
+        verdict = graph.invoke(None, fork)["verdict"]
+        assert verdict["dry_run"] and verdict["fact"] not in [fact.id for fact in team.zs.facts()]
+    graph.invoke({"fact": LEASE | {"sender": "Ann", "text": "I'll paint the hall."}}, THREAD)
+    assert sorted(item.who for item in team.zs.items()) == ["Ann", "Sam"]

@@ -22,5 +22,5 @@ def take_round(budget: Budget, work: Work) -> bool:
         return True
     escalation = Ruling(type="escalate", reason=f"the budget of {name} ran out", doubt=name, key="budget")
     work.rulings = [*(ruling for ruling in work.rulings if ruling.type != "direct_action"), escalation]
-    work.inquiry, work.adjudicated, spent.exhausted = Transcript(), True, name
+    work.transcript, work.adjudicated, spent.exhausted = Transcript(), True, name
     return False

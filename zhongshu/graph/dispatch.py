@@ -34,7 +34,7 @@ def plan(name: str, env: Env, work: Work) -> None:
     """The node of that name. It reads, and leaves its writes for `review` and `commit`."""
     handlers, case = AREAS[name].rulings, work.case
     with env.store.read(case.fact.tenant) as tx:
-        job = Job(env, tx, case, work.rulings, work.inquiry.answer)
+        job = Job(env, tx, case, work.rulings, work.transcript.answer)
         if (order := case.fact.order) and not work.rulings:
             planned = [_obey(job, order)]
         else:

@@ -1,12 +1,10 @@
 """Turning the graph's input into Facts to judge."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import dropwhile, takewhile
 
 from langchain_core.messages import AnyMessage
 from langchain_core.runnables import RunnableConfig
-from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 
 from zhongshu.policy.audience import own_talk
 from zhongshu.policy.facts.editing import is_wording_of
@@ -16,19 +14,16 @@ from zhongshu.state.base import short_hash
 from zhongshu.state.facts import Fact, chat_fact, parse_fact, turn_pieces
 from zhongshu.state.graph import State
 
-_RECENT_CHECKPOINTS = 4
-
 
 def has_input(state: State) -> bool:
     return bool(state.get("fact") or _new_turns(state))  # a form that was left blank sends {} or ""
 
 
-def take_in(env: Env, state: State, config: RunnableConfig) -> State:
+def take_in(env: Env, state: State, config: RunnableConfig, *, again: bool) -> State:
     """Store the input and queue it. The input of a dry run or a fork is queued without being stored."""
     thread = config.get("configurable", {}).get("thread_id")
     turns = [fact for message in _new_turns(state) for fact in _facts_of(env, message, thread)]
     given = [parse_fact(state["fact"])] if state.get("fact") else []
-    again = state.get("edited", False) or _branches_off(config)
     queue, unstored = [], {}
     for fact in (*turns, *given):
         heard = _with_caller_in_audience(env, fact)
@@ -63,21 +58,6 @@ def _new_turns(state: State) -> list[AnyMessage]:
     edited = [m for m in messages if m.id in seen and seen[str(m.id)] != short_hash(m.text)]
     latest = dropwhile(lambda m: m.type != "human", reversed(messages))
     return [*edited, *list(takewhile(lambda m: m.type == "human" and m.id not in seen, latest))[::-1]]
-
-
-def _branches_off(config: RunnableConfig) -> bool:
-    """Whether the run was started from a checkpoint that its thread has already moved past."""
-    configurable, metadata = config.get("configurable", {}), config.get("metadata", {})
-    if not (saver := configurable.get(CONFIG_KEY_CHECKPOINTER)):
-        return False
-    namespace = configurable["checkpoint_ns"].rpartition("|")[0]
-    thread = {"configurable": {"thread_id": configurable["thread_id"], "checkpoint_ns": namespace}}
-    recent = []
-    with suppress(NotImplementedError):  # a checkpointer may be async only
-        recent = [each.metadata for each in saver.list(thread, limit=_RECENT_CHECKPOINTS)]
-    # Two runs at once on one thread also overtake each other, and neither is a fork.
-    chosen = "checkpoint_id" in metadata or any(each["source"] in ("update", "fork") for each in recent)
-    return chosen and any(each["step"] >= metadata["langgraph_step"] for each in recent)
 
 
 def _with_caller_in_audience(env: Env, fact: Fact) -> Fact:

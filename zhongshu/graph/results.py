@@ -30,7 +30,7 @@ def shown(node: str, env: Env, work: Work) -> State:
         case "adjudicate":
             return {"rulings": [_ruling(r) for r in work.rulings if _is_seen(sees, r.binding)]}
         case "lookup":
-            inquiry, spent = work.inquiry, work.spent
+            inquiry, spent = work.transcript, work.spent
             used = {"rounds": spent.rounds, "tokens": spent.tokens, "tools": [*inquiry.tools_called]}
             return {"lookup": used | {"answered": inquiry.answer is not None, "failed": inquiry.failed}}
         case "review":

@@ -20,7 +20,7 @@ from zhongshu.state.graph import Ref, State
 from zhongshu.state.work import Work
 
 MOST_KEPT = 256
-"""A run that stops at a breakpoint may never go on."""
+"""There is a limit because a run that stops at a breakpoint is often never continued."""
 KEPT_SECONDS = 600
 
 
@@ -63,7 +63,7 @@ def find(env: Env, state: State) -> Work | None:
         return held
     if work := start(env, state, state["queue"][0], again=True):
         _catch_up(replace(env, dry_run=work.dry_run), work, state)
-        work.touched_at, work.shown = time.monotonic(), steps_in(state)
+        work.touched_at, work.steps_shown = time.monotonic(), steps_in(state)
         # Nodes that run side by side may each have rebuilt it, and must all go on with the same one.
         if held and env.in_progress.get(key) is held:
             drop(env, state)
@@ -78,7 +78,7 @@ def steps_in(state: State) -> set[str]:
 
 def _is_at(work: Work, state: State) -> bool:
     """False for another checkpoint of the same run. Nodes that run side by side may be ahead of this one."""
-    differs = work.shown ^ steps_in(state)
+    differs = work.steps_shown ^ steps_in(state)
     return not differs or differs <= set(dispatch.AREAS).intersection(state["route"]["to"])
 
 

@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Literal, cast
 
 from langgraph.config import get_config
 from langgraph.runtime import get_runtime
+from langgraph.types import Command, Send
 
-from zhongshu.graph import caller, entry, results, resuming
-from zhongshu.graph.supervisor import Next, supervise
+from zhongshu.graph import branching, caller, entry, results, resuming
+from zhongshu.graph.supervisor import Next, onward, supervise
 from zhongshu.nodes.commit import commit
 from zhongshu.services.env import Env
 from zhongshu.state.facts import HOSTED
@@ -25,8 +26,12 @@ class Runs:
     def env(self, state: State) -> Env:
         return cast(Env, get_runtime().context)
 
-    def supervisor(self, state: State) -> Next:
+    def supervise(self, state: State) -> State:
         return supervise(self.env(state), state, {})
+
+    def supervise_and_route(self, state: State) -> Command[Next]:
+        update = self.supervise(state)
+        return Command(update=update, goto=onward(state | update))
 
     def on_state(self, node: Callable[[Env, State], State]) -> Node:
         return lambda state: node(self.env(state), state)
@@ -36,7 +41,7 @@ class Runs:
             # Behind a host's agent the chat model may read a turn, and never answers, plans or writes.
             only_reads = name != "perceive" and work.case.fact.data.get(HOSTED)
             node(replace(env, model=lambda: None) if only_reads else env, work)
-            work.shown |= resuming.steps_in(shown := self._shown(name, env, work))
+            work.steps_shown |= resuming.steps_in(shown := self._shown(name, env, work))
             return shown
 
         return lambda state: self._with_work(run, state)
@@ -74,15 +79,25 @@ class HostRuns(Runs):
     def env(self, state: State) -> Env:
         return caller.env_for(self.base, self.view, state.get("started_with", {}) | self._context())
 
-    def supervisor(self, state: State) -> Next:
+    def enter(self, state: State) -> Literal["supervisor"] | Send:
+        """The context goes along, so that a run which stops before the supervisor still has it."""
+        in_a_run = "langgraph_step" in get_config().get("metadata", {})  # `update_state` has no context
+        context = self._context() if in_a_run else None
+        return Send("supervisor", state | {"entered_with": _plain(context)}) if context else "supervisor"
+
+    def supervise(self, state: State) -> State:
         if not entry.has_input(state):
-            return super().supervisor(state)
-        context = self._context()
-        if state.get("edited"):
-            context = state.get("started_with", {}) | context
+            return super().supervise(state)
+        config = get_config()
+        again = state.get("edited", False) or branching.branches_off(config)
+        context = state.get("entered_with", {}) | self._context()
+        if again:
+            noted = state.get("started_with", {})
+            context = (noted if state.get("edited") else branching.first_context(config, noted)) | context
         env = caller.env_for(self.base, self.view, context)
-        plain = cast(Any, context | {"user": str(context["user"])} if "user" in context else context)
-        return supervise(env, state, entry.take_in(env, state, get_config()) | {"started_with": plain})
+        return supervise(
+            env, state, entry.take_in(env, state, config, again=again) | {"started_with": _plain(context)}
+        )
 
     def _context(self) -> Context:
         return caller.context_of(self.base, get_runtime().context, get_config().get("configurable", {}))
@@ -93,3 +108,8 @@ class HostRuns(Runs):
 
     def _shown(self, name: str, env: Env, work: Work) -> State:
         return results.shown(name, env, work)
+
+
+def _plain(context: Context) -> Context:
+    """A user's id may be any object, which a checkpoint could not hold."""
+    return context | {"user": str(context["user"])} if "user" in context else context

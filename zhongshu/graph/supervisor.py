@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from langgraph.types import Command, Send
+from langgraph.types import Send
 
 from zhongshu.graph import budgets, dispatch, resuming
 from zhongshu.nodes import commit, dialogue, lookup
@@ -13,17 +13,15 @@ from zhongshu.state.facts import HOSTED
 from zhongshu.state.graph import Json, State
 from zhongshu.state.work import Work
 
-Next = Command[
-    Literal[
-        "perceive", "lookup", "dialogue", "concern", "action", "person", "memory", "ledger", "plans",
-        "review", "confirm", "finish",
-    ]
+Next = Literal[
+    "perceive", "lookup", "dialogue", "concern", "action", "person", "memory", "ledger", "plans",
+    "review", "confirm", "finish",
 ]  # fmt: skip
 _CLEARED = dict.fromkeys(("perception", "bindings", "rulings", "lookup", "planned", "reviewed"))
 
 
-def supervise(env: Env, state: State, update: State) -> Next:
-    """`update` is what new input has changed."""
+def supervise(env: Env, state: State, update: State) -> State:
+    """It sets the `route`. `update` is what new input has changed."""
     if not (update or state.get("queue") or state.get("judged") or state.get("verdict")):
         raise InputError('nothing to judge or resume: give {"fact": {...}} or {"messages": [...]}')
     work = None if update else resuming.find(env, state)
@@ -35,7 +33,7 @@ def supervise(env: Env, state: State, update: State) -> Next:
     return _next_step(env, state, work, {})
 
 
-def _next_step(env: Env, state: State, work: Work, update: State) -> Next:
+def _next_step(env: Env, state: State, work: Work, update: State) -> State:
     fact = work.case.fact
     if fact.by_assistant and fact.data.get(HOSTED):
         return _go(state, update, ["review"], "an agent's own answer is kept, and not read")
@@ -54,7 +52,7 @@ def _next_step(env: Env, state: State, work: Work, update: State) -> Next:
     return _go(state, update, ["review"], "nothing is left to plan")
 
 
-def _take_next(env: Env, state: State, update: State) -> Next:
+def _take_next(env: Env, state: State, update: State) -> State:
     """Start on the next Fact. With none left, ask the owner or finish."""
     while queue := (now := state | update).get("queue"):
         if work := resuming.start(env, now, queue[0], again=env.dry_run or now.get("again", False)):
@@ -68,12 +66,12 @@ def _take_next(env: Env, state: State, update: State) -> Next:
     return _go(state, update, ["finish"], "no Fact is left")
 
 
-def _begin(env: Env, state: State, work: Work, update: State) -> Next:
+def _begin(env: Env, state: State, work: Work, update: State) -> State:
     fresh: State = {"work": resuming.keep(env, work), "stale": False, **_CLEARED}  # type: ignore[typeddict-item]
     return _next_step(env, state, work, update | fresh)
 
 
-def _rerun(env: Env, state: State, lost: Work) -> Next:
+def _rerun(env: Env, state: State, lost: Work) -> State:
     """Someone else wrote first, so nothing was kept: judge the Fact again on what is there now."""
     resuming.drop(env, state)
     work = resuming.start(env, state, state["queue"][0], again=False)
@@ -89,13 +87,21 @@ def _rerun(env: Env, state: State, lost: Work) -> Next:
     return _begin(env, state, work, {})
 
 
-def _go(state: State, update: State, to: list[str], why: str) -> Next:
+def _go(state: State, update: State, to: list[str], why: str) -> State:
     now = state | update
-    route = {"fact": now["queue"][0][1] if now.get("queue") else None, "to": to, "why": why}
+    return update | {
+        "route": {"fact": now["queue"][0][1] if now.get("queue") else None, "to": to, "why": why}
+    }
+
+
+def onward(state: State) -> list[Next] | list[Send]:
+    """The nodes of the supervisor's `route`."""
+    # The supervisor clears `fact`, so one that is there is a debugger's edit, and the route is outdated.
+    to: list[Next] = ["perceive"] if state.get("fact") else state["route"]["to"]
     if to[0] not in dispatch.AREAS:
-        return Command(update=update | {"route": route}, goto=to)  # type: ignore[arg-type]
-    sent = {key: value for key, value in now.items() if key not in ("messages", "seen")} | {"route": route}
-    return Command(update=update | {"route": route}, goto=[Send(name, sent) for name in to])
+        return to
+    sent = {key: value for key, value in state.items() if key not in ("messages", "seen")}
+    return [Send(name, sent) for name in to]
 
 
 def _waiting(env: Env, state: State) -> tuple[list[Json], bool]:

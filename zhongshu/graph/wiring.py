@@ -1,7 +1,7 @@
 """The whole loop. What is drawn here is all that decides."""
 
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
@@ -10,6 +10,7 @@ from langgraph.types import Checkpointer
 from zhongshu.graph import dispatch
 from zhongshu.graph.caller import EnvFor
 from zhongshu.graph.running import HostRuns, Runs
+from zhongshu.graph.supervisor import Next, onward
 from zhongshu.nodes.adjudicate import adjudicate
 from zhongshu.nodes.bind import bind
 from zhongshu.nodes.confirm import confirm
@@ -28,17 +29,24 @@ Graph = CompiledStateGraph[Any, Any, Any, Any]
 def for_hosts(env: Env, view: EnvFor, checkpointer: Checkpointer) -> Graph:
     """It takes `fact` or `messages`, and each node shows its result."""
     graph = StateGraph(State, context_schema=Context, input_schema=Input, output_schema=Output)
-    wired = _wired(graph, HostRuns(env, view)).add_edge("commit", "supervisor")
-    return wired.compile(checkpointer, name="zhongshu")
+    runs = HostRuns(env, view)
+    graph.add_node("supervisor", runs.supervise, input_schema=State)
+    graph.add_conditional_edges(START, runs.enter, ["supervisor"])
+    # Unlike a Command, an edge is followed again when a debugger edits the supervisor's checkpoint.
+    graph.add_conditional_edges("supervisor", onward, list(get_args(Next)))
+    return _wired(graph, runs).add_edge("commit", "supervisor").compile(checkpointer, name="zhongshu")
 
 
 def for_the_runtime(checkpointer: Checkpointer) -> Graph:
     """It takes the `queue` of Facts that the runtime has stored, and an Env as its context."""
-    wired = _wired(StateGraph(Progress), Runs())
+    runs = Runs()
+    graph: StateGraph[Any, Any, Any, Any] = StateGraph(Progress)
+    graph.add_node("supervisor", runs.supervise_and_route, input_schema=graph.state_schema)
+    wired = _wired(graph.add_edge(START, "supervisor"), runs)
     if checkpointer:
         wired.add_edge("commit", "supervisor")
     else:
-        # It has one Fact and cannot wait, and two more steps would add a tenth to that Fact's time.
+        # It cannot wait for the owner, so it skips `supervisor` and `finish`, which would add a tenth.
         wired.add_conditional_edges("commit", _after_commit)
     return wired.compile(checkpointer, name="zhongshu")
 
@@ -51,8 +59,6 @@ def _wired(graph: StateGraph[Any, Any, Any, Any], runs: Runs) -> StateGraph[Any,
     def add(name: str, node: Any, then: str) -> None:
         graph.add_node(name, node, input_schema=graph.state_schema).add_edge(name, then)
 
-    graph.add_node("supervisor", runs.supervisor, input_schema=graph.state_schema)
-    graph.add_edge(START, "supervisor")
     add("perceive", runs.on_work("perceive", perceive), then="bind")
     add("bind", runs.on_work("bind", bind), then="score")
     add("score", runs.on_work("score", score), then="adjudicate")

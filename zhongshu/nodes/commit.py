@@ -23,7 +23,7 @@ def commit(env: Env, work: Work, state: State) -> State:
     case, writes = work.case, work.writes
     try:
         index = indexing.prepare(env, case, writes)
-        link = linking.prepare(env, case, writes, verdict.reason, work.inquiry.answer)
+        link = linking.prepare(env, case, writes, verdict.reason, work.transcript.answer)
         with env.store.write(case.fact.tenant) as tx:
             verdicts.commit(tx, case, _signals(work), writes, verdict)
             index(tx)
@@ -70,7 +70,7 @@ def _verdict(work: Work) -> Verdict:
         fact=case.fact.id,
         reason=writes.refusal or "; ".join(dict.fromkeys(reasons)) or "recorded",
         reader=perception.reader,
-        degraded=perception.degraded or work.inquiry.failed,
+        degraded=perception.degraded or work.transcript.failed,
         unread=perception.unread,
         refused=writes.refusal is not None,
         scores=first.scores if first else Scores(confidence=round(perception.confidence, 2)),

@@ -22,7 +22,8 @@ def finish(env: Env, state: State) -> State:
         # The replies that it planned would say that something was done.
         said = next(message.text for message in reversed(state["messages"]) if message.type == "human")
         replies.append(AIMessage(dry_run_receipt(conversation_language(said), verdict), name="zhongshu"))
-    return {"messages": replies}
+    shown = {message.id for message in state.get("messages", [])}
+    return {"messages": [reply for reply in replies if reply.id is None or reply.id not in shown]}
 
 
 def _replies(env: Env, tenant: str, fact_id: str) -> list[AnyMessage]:

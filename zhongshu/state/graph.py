@@ -82,6 +82,8 @@ class State(Progress, Results, total=False):
     messages: Annotated[list[AnyMessage], add_messages]
     seen: dict[str, str]
     """By id, a hash of each user's message that has been taken in, so that an edit is noticed."""
+    entered_with: Context
+    """The run's context, on its way from START to the supervisor."""
     started_with: Context
     unstored: dict[str, Json]
     """By id, the input of a dry run or a fork, since SQL does not hold it."""

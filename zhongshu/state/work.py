@@ -54,13 +54,13 @@ class Work:
     bindings: list[Binding] = field(default_factory=list)
     rulings: list[Ruling] = field(default_factory=list)
     adjudicated: bool = False
-    inquiry: Transcript = field(default_factory=Transcript)
+    transcript: Transcript = field(default_factory=Transcript)
     planned: dict[str, Writes] = field(default_factory=dict)
     """By the node that planned them."""
     writes: Writes = field(default_factory=Writes)
     """All that is planned, as `review` left it."""
     amended: dict[str, list[Record]] = field(default_factory=dict)
     """The records that each phase of `review` added or changed."""
-    shown: set[str] = field(default_factory=set)
+    steps_shown: set[str] = field(default_factory=set)
     """The steps whose results a host's run has been given."""
     touched_at: float = field(default_factory=time.monotonic)

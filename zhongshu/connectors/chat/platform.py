@@ -31,8 +31,8 @@ class ChannelError(ZhongshuError):
         return self.delivery.status == "failed"
 
     @classmethod
-    def rate_limit(cls, service: str, seconds: str | None) -> "ChannelError":
-        wait = int(seconds) if seconds and seconds.isdecimal() else 30
+    def rate_limit(cls, service: str, seconds: str | int | None) -> "ChannelError":
+        wait = int(str(seconds)) if str(seconds).isdecimal() else 30
         return cls("retry", f"{service} asks to slow down", min(max(wait, 1), 3600))
 
 

@@ -31,7 +31,7 @@ def wants_model(env: Env, work: Work) -> bool:
         return False  # the host's own agent answers
     requests = (ruling.bound for ruling in work.rulings if ruling.type == "direct_action")
     asked = any(bound.signal.label == "act" and not is_relay(work.case, bound) for bound in requests)
-    return asked and env.model() is not None and not work.inquiry.over
+    return asked and env.model() is not None and not work.transcript.over
 
 
 def lookup(env: Env, work: Work) -> None:
@@ -43,7 +43,7 @@ def lookup(env: Env, work: Work) -> None:
 
 
 def _react(env: Env, work: Work) -> None:
-    model, case, inquiry, spent = env.model(), work.case, work.inquiry, work.spent
+    model, case, inquiry, spent = env.model(), work.case, work.transcript, work.spent
     if model is None or not env.may_spend(case.tenant):
         inquiry.failed = True
         return

@@ -64,7 +64,7 @@ PHASES: dict[str, tuple[Check, ...]] = {
 def review(env: Env, work: Work) -> None:
     """A refused order changes nothing, so it is not reviewed."""
     planned = (work.planned[name] for name in PLANNERS if name in work.planned)
-    writes = Writes.joined([*planned, work.inquiry.writes])
+    writes = Writes.joined([*planned, work.transcript.writes])
     work.amended = {}
     with env.store.read(work.case.fact.tenant) as tx:
         job = Job(env, tx, work.case, work.rulings)

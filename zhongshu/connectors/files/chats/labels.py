@@ -28,7 +28,8 @@ _LABELS = {
 _ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split()}
 _FIELD_NAMES = """url address venue room budget cost price total amount quantity phone tel mobile email
     website login username password code ref reference order invoice version priority error warning example
-    reason result reminder important edit cc attachment client customer project task goal context question answer
+    reason result reminder important edit cc attachment client customer project task
+    goal context question answer
     yesterday today tomorrow lastweek thisweek nextweek monday tuesday wednesday thursday friday saturday
     sunday done doing inprogress progress plan plans next blocker blockers blocked issue issues problem
     地址 预算 费用 价格 金额 合计 数量 电话 手机 邮箱 网址 账号 密码 单号 订单号 版本 优先级 报错 原因
