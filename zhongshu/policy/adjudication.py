@@ -11,7 +11,7 @@ from zhongshu.state.items import Item
 from zhongshu.state.reading import Act
 from zhongshu.state.signals import Cue
 
-SURE_TO_OPEN = 0.62
+SURE_TO_OPEN = 0.6
 SURE_TO_CLOSE = 0.8
 SURE_WHEN_THANKED = 0.45
 SURE_TO_PROMOTE = 0.7
