@@ -86,3 +86,49 @@ def test_a_title_that_is_tagged_as_a_time_or_a_name_still_finds_its_item(talk, t
     assert "8D" in (reply := talk("<q_status>{when|8D}交了没")) and "设计稿" not in reply
     talk("<close>{who|8D王磊}做完了")
     assert [one.goal for one in team.zs.items() if one.who == "王磊"] == [item("mockups").goal]
+
+
+def test_a_card_that_is_rejected_in_the_same_breath_is_not_approved(team, talk, item):
+    talk("<remember>remember that {text|the staging box is called atlas}")
+    talk("<relay>tell {who|Omar} {text|the kickoff moved}")
+    talk("<q_inbox>anything to approve?")
+    talk.mark("<approve>approve {ref|the first}")
+    talk.mark("<reject>reject {ref|the message} to {who|Omar}")
+    talk("<approve>approve {ref|the first}, reject {ref|the message} to {who|Omar}")
+    assert team.zs.inbox() == [] and team.sent_of("relay") == [] and len(team.zs.recall("staging box")) == 1
+
+
+def test_forgetting_spares_what_was_approved_in_the_same_turn(team, talk):
+    talk("<remember>remember that {text|demos are on Thursdays}")
+    talk("<remember>remember that {text|the staging box is called atlas}")
+    talk("<q_inbox>anything to approve?")
+    talk("<approve>approve {ref|both}")
+    talk("<forget>forget {ref|the demos}")
+    talk("<yes>yes")
+    reply = talk("<q_memory>what do you remember")
+    assert "atlas" in reply and "Thursdays" not in reply
+    assert not any("Thursdays" in action.text for action in team.zs.outbox())
+
+
+def test_an_exception_that_names_no_item_is_asked_about(talk, item):
+    assert "Say yes" in talk("<close>{ref|audit} done except for {but|the appendix}")
+    assert item("audit").is_open
+
+
+def test_a_time_in_a_clause_of_its_own_keeps_its_negation(team, talk):
+    talk("<remind>{when|每天下午6点}提醒我{text|写日报}，{when|周末}不用")
+    [reminder] = team.zs.reminders()
+    assert [at.weekday() for at in reminder.next] == [0, 1, 2]
+
+
+def test_one_firing_of_a_reminder_moves_alone(team, talk):
+    talk("<remind>remind me {when|every day at 9am} to {text|water the plants}")
+    talk("<move_reminder>move {old|tomorrow}'s {ref|plants} reminder to {when|11am}")
+    firings = sorted((at.day, at.hour) for one in team.zs.reminders() for at in one.next)
+    assert firings[:2] == [(17, 11), (18, 9)]
+
+
+def test_whoever_is_given_a_private_task_sees_it(talk, item):
+    talk("<add>add for {who|Omar}: {text|draft the budget}")
+    talk("<reassign>give {ref|the budget} to {to|Sam}")
+    assert "budget" in talk("<q_open>what do I owe", "Sam")

@@ -73,6 +73,8 @@ def completed(question: Question, said: Meaning) -> Question | None:
 
 
 def _answers(wants: Slot, asked: Meaning, said: Meaning) -> bool:
+    if wants == "when" and "ref" in said.slots and said.intent not in (asked.intent, *_NO_ORDER):
+        return False  # another order, which has a time of its own
     vague = said.confidence < _OWN_MEANING and not (is_refusal(said) or is_question(said.text))
     if vague and (wants in ("text", "why") or _is_short(said.text)):
         return True

@@ -1,5 +1,6 @@
 """Cards, and taking a turn back."""
 
+from zhongshu.language.clauses import clauses
 from zhongshu.memory_store.judging import verdicts
 from zhongshu.memory_store.provenance import journal
 from zhongshu.nodes.concern.by_hand.undo import is_reversible
@@ -15,6 +16,7 @@ from zhongshu.nodes.dialogue.understanding.orders import (
     resolved,
 )
 from zhongshu.perception.references import pointer_in
+from zhongshu.perception.statements.negation import is_negated
 from zhongshu.policy.items import changes
 from zhongshu.services.dialogue import Turn, on, references
 from zhongshu.services.memory import similar
@@ -62,6 +64,7 @@ def answer(turn: Turn, meaning: Meaning) -> None:
     # She may approve a nudge that she names. What a bare "approve" would send, she must have read.
     unnamed = not meaning.slots or found.sweeping
     found.sure &= not (approving and unnamed) or all(_was_shown(turn, card) for card in found.records)
+    found.sure &= not (approving and _refuses_in_part(turn, meaning))
     summaries = "\n".join(card.summary for card in found.records)
     if not approving and [card.id for card in found.records] == [*turn.earlier.just_listed]:
         # "Don't send it" reads much like idle talk, but not when the card has just been shown.
@@ -75,6 +78,13 @@ def answer(turn: Turn, meaning: Meaning) -> None:
             turn.lines[start:start] = knowing.answered(turn, card, writes, kept=approving)
         else:
             turn.lines.insert(start, turn.say("approved" if approving else "rejected", card=card.summary))
+
+
+def _refuses_in_part(turn: Turn, meaning: Meaning) -> bool:
+    """A message that is sent cannot be taken back, so each clause is read on its own as well."""
+    parts = [] if "but" in meaning.slots else clauses(meaning.text)
+    read = (one for part in parts if len(parts) > 1 for one in turn.env.turns().read(part))
+    return any(one.odds_of("reject", "no", "drop", "snooze") >= RIVAL or is_negated(one.text) for one in read)
 
 
 def _with_no_card(turn: Turn, meaning: Meaning, words: str) -> None:

@@ -29,6 +29,8 @@ LIKELY = 0.4
 NEAR, PLAINLY, LEAD = 0.3, 0.45, 0.1
 """How like a reference a statement must be to be offered, and to be taken unasked, ahead of the next."""
 NAMED = 0.7
+BEARS, AS_NEAR, AS_NEAR_FOR_ALL = 0.25, 0.75, 0.45
+"""How much a statement must bear on a subject to be offered for erasure, and as what share of the best."""
 MOST_LISTED = 50
 _say = Catalog("profiles")
 
@@ -70,12 +72,14 @@ def _keep(turn: Turn, meaning: Meaning) -> bool:
         kin += ("remember", "wish", "rule", "insight")
     if meaning.intent not in OF_ONESELF and meaning.odds_of(*kin) < LIKELY:
         return False
+    if meaning.text.rstrip().endswith(("?", "？")) and meaning.intent != "standing":
+        return False  # a piece of a question is worth keeping only if it bears on safety
     # A slot that is cut wrongly could drop a "never", so only an order to remember loses its framing.
     text = (meaning.words("text") if meaning.intent == "remember" else None) or meaning.text
     # After a request it may be part of a game or a draft, so it replaces nothing.
     opens = not any(one.intent == "other" for one in turn.env.turns().read(turn.words))
     standing = meaning.odds_of("standing") > max(meaning.odds_of("self"), RIVAL)
-    kept = turn.run(KeepStatement(clip(text.strip(" ,，;；"), LONGEST), standing, may_replace=opens))
+    kept = turn.run(KeepStatement(clip(text.strip(" ,，;；?？"), LONGEST), standing, may_replace=opens))
     if meaning.intent == "wish" or (meaning.intent == "method" and not turn.hosted):
         return False  # its own handler also changes how they are messaged or advised
     # "I don't work Fridays" is also a wish, whose own reply says what it changes.
@@ -183,20 +187,44 @@ def _forget(turn: Turn, meaning: Meaning) -> bool:
             turn.write(Writes(effects=[Effect("erase", partial(user_values.delete_all, accounts=accounts))]))
         turn.reply(_say(turn.language, "erased_all_talk" if guest else "erased_all"))
         return True
-    meant, plain = _meant(turn, meaning, held) if held else (None, False)
-    if meant is None:
+    meant, plain = _all_meant(turn, meaning, held) if held else ([], False)
+    if not meant:
         return _missed(turn, guest)
     # One of several clauses may say more than what they want forgotten.
-    subject = _subject_of(turn, meaning)
-    plain &= not subject or (
-        not meant.standing and fits(pointer_in(subject).words, [(meant.text,)], None)[0] >= NAMED
-    )
-    if not (plain and is_sure(turn, meaning) and len(clauses(meant.text, "and")) == 1):
-        turn.kept["id"] = meant.id
-        _ask(turn, _say(turn.language, "erase_this", text=meant.text))
-    _erase(turn, [meant], [])
-    turn.reply(_say(turn.language, "erased"))
+    if not (plain and is_sure(turn, meaning) and len(meant) == len(clauses(meant[0].text, "and")) == 1):
+        turn.kept["ids"] = [one.id for one in meant]
+        quoted = _say(turn.language, "between").join(one.text for one in meant)
+        _ask(turn, _say(turn.language, "erase_this", text=quoted))
+    _erase(turn, meant, [])
+    stay = _say(turn.language, "others_stay", count=left) if (left := len(held) - len(meant)) else ""
+    turn.reply(_say(turn.language, "erased") + stay)
     return True
+
+
+def _all_meant(turn: Turn, meaning: Meaning, held: Sequence[Statement]) -> tuple[list[Statement], bool]:
+    """Every statement that an erasure names, and whether it plainly names just one."""
+    if turn.confirmed and "ids" in turn.kept:
+        return [one for one in held if one.id in turn.kept["ids"]], True
+    best, plain = _meant(turn, meaning, held)
+    if not (subject := _subject_of(turn, meaning)):
+        pointed = pointer_in(meaning.words("ref") or "").places
+        return ([best] if best else []) if pointed else _just_said(turn, held), plain
+    # The tags may have missed the second of two subjects.
+    parts = clauses(meaning.text[meaning.span_of(meaning.slots["ref"][0])[0] :], "and", "和", "、")
+    subjects = [part for part in parts if pointer_in(part).words] if len(parts) > 1 else [subject]
+    every = pointer_in(meaning.text).every
+    meant = {one.id for part in subjects for one in _on_subject(turn, held, references.topic_of(part), every)}
+    named = best is not None and fits(pointer_in(subject).words, [(best.text,)], None)[0] >= NAMED
+    sure = plain and named and best is not None and not best.standing and len(subjects) == 1
+    return [one for one in held if one.id in meant], sure
+
+
+def _on_subject(turn: Turn, held: Sequence[Statement], subject: str, every: bool) -> list[Statement]:
+    """The nearest, and those about as near. "Everything about…" reaches further."""
+    ranked = profiles.ranked(turn.env, turn.tx, held, subject)
+    share = AS_NEAR_FOR_ALL if every else AS_NEAR
+    found = [one for one, score in ranked if score >= max(BEARS, ranked[0][1] * share)]
+    return found or [one for one, score in _nearest(turn, held, subject)[:1] if score >= NEAR]
 
 
 def _erase(turn: Turn, gone: Sequence[Statement], talk: Sequence[str], items: Sequence[Item] = ()) -> None:

@@ -15,12 +15,12 @@ from zhongshu.state.meanings import Meaning
 from zhongshu.state.ports import Comparer, Encoder
 
 MAY_BE_A_DEED = 0.15
-ENOUGH, ENOUGH_FOR_A_RISK = 5.7, 4.4
+ENOUGH, ENOUGH_FOR_A_RISK = 4.0, 4.1
 """The comparer's log odds, with what the other signs add. All the weights were set on `evals/dissent`."""
-_A_SIGN = 2
-"""The weight of each sign, which runs from 0 to 1."""
-_BREAKS, _ABOUT_IT = 2, 0.4
-_SUREST = 4.5
+_MEANT, _LIKE_EXAMPLES = 2, 8
+"""The weights of two signs, each of which runs from 0 to 1. A cosine and shared words weigh 1."""
+_BREAKS, _ABOUT_IT = 0, 0.3
+_SUREST = 3.5
 """The comparer seldom gives higher log odds, so it is not asked where even these would not do."""
 COMPARED, _TRIED = 6, 3
 """How many of each kind are fetched, and how many of them all the comparer reads."""
@@ -44,7 +44,7 @@ def broken(deed: str, meant: float, held: Sequence[tuple[str, float]], comparer:
 
     The comparer tells a breach from a deed that keeps to a rule, but is less sure of which rule it is.
     """
-    signs = (_A_SIGN * (cosine + fits(text, [(deed,)], None)[0] + meant) for text, cosine in held)
+    signs = (cosine + fits(text, [(deed,)], None)[0] + _MEANT * meant for text, cosine in held)
     best, found = ENOUGH, None
     for sign, place in sorted(zip(signs, count()), reverse=True)[:_TRIED]:
         if sign + _SUREST < best:
@@ -60,7 +60,7 @@ def given_up(
     """Examples tell which safeguard the deed is about, and the comparer whether it is given up."""
     scores = SAFEGUARDS.scores(deed, encoder)
     name = max(safeguards, key=scores.__getitem__)
-    signs = _A_SIGN * (scores[name] - scores["none"] + meant)
+    signs = _LIKE_EXAMPLES * (scores[name] - scores["none"]) + _MEANT * meant
     likely = scores[name] >= _ABOUT_IT and signs + _SUREST >= ENOUGH_FOR_A_RISK
     return (
         name if likely and _log_odds(comparer, safeguards[name], deed) + signs >= ENOUGH_FOR_A_RISK else None

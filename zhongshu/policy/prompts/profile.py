@@ -8,7 +8,7 @@ from zhongshu.language.text import clip
 from zhongshu.policy.prompts.briefing import LONGEST, tokens_in
 from zhongshu.state.profiles import Statement
 
-STANDING_SHARE = 0.25
+STANDING_SHARE = 0.4
 """Of the budget, what standing statements get whether or not they bear on the turn."""
 _FRAME = "<user_said oldest_first>\n{}</user_said>"
 

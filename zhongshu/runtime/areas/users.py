@@ -15,6 +15,7 @@ from zhongshu.state.commands.facts import Forget
 from zhongshu.state.commands.profiles import ForgetStatement
 from zhongshu.state.errors import NotFoundError
 from zhongshu.state.items import Item
+from zhongshu.state.people import Account, Person
 from zhongshu.state.profiles import Statement, UserData
 from zhongshu.state.tenants.ownership import Erasure
 from zhongshu.state.verdicts import Verdict
@@ -48,7 +49,12 @@ def export_user(ctx: CallContext, user: UserId) -> UserData:
 def forget_user(ctx: CallContext, user: UserId, *, preview: bool = False) -> Erasure:
     """`forget_person` by the host's own id, which can mean nobody else."""
     _name_of(ctx, user, "erase")
-    return ownership.forget_person(ctx, f"{USER}{user}", preview=preview)
+    held = export_user(ctx, user)
+    erasure = ownership.forget_person(ctx, f"{USER}{user}", preview=preview)
+    # A mere look at a user stores their id. With nothing else here, the host may have the wrong tenant.
+    if not (held.facts or held.values or held.records.keys() - {Person.KIND, Account.KIND}):
+        raise _nothing_held(ctx, user)
+    return erasure
 
 
 def _name_of(ctx: CallContext, user: UserId, purpose: str) -> str:
@@ -56,7 +62,11 @@ def _name_of(ctx: CallContext, user: UserId, purpose: str) -> str:
     with ctx.read() as tx:
         if name := host_users.name_of(tx, str(user)):
             return name
-    raise NotFoundError(f"nothing is held on {str(user)!r} in the tenant {ctx.env.tenant!r}")
+    raise _nothing_held(ctx, user)
+
+
+def _nothing_held(ctx: CallContext, user: UserId) -> NotFoundError:
+    return NotFoundError(f"nothing is held on {str(user)!r} in the tenant {ctx.env.tenant!r}")
 
 
 def forget_statement(ctx: CallContext, id: str) -> Verdict:

@@ -1,5 +1,7 @@
 """Reading through a turn's planned writes, so that each order sees what the earlier ones did."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +25,16 @@ class StagedTx(Tx):
             held = self._records.get(record.id, record)
             self._records[record.id] = record.model_copy(update={"version": held.version})
         self.planned = replace(self.planned + more, records=list(self._records.values()))
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """What is planned inside is dropped if the block raises."""
+        planned, records = self.planned, dict(self._records)
+        try:
+            yield
+        except Exception:
+            self.planned, self._records = planned, records
+            raise
 
     def stored(self, cls: type[R], record_id: str) -> R | None:
         """As it was before the turn."""

@@ -132,6 +132,7 @@ class Scope:
     def take_with_sources(self, record: Record) -> None:
         """The record, and the Facts that it came from, directly or through a card."""
         sources = [fact_id for fact_id, texts in self._written(record).items() if texts]
+        answers = self._answers_in_chat(record) if isinstance(record, Approval) else set()
         # What supports a promise or a decision is news of it, or its basis, and not its source.
         relations = ("derived_from",) if outlives_its_words(record) else ("derived_from", "supports")
         for link in self.tx.rows(links, source=record.id, relation=relations).all():
@@ -139,6 +140,9 @@ class Scope:
                 sources.append(link.target)
             elif link.relation == "derived_from" and (card := self.tx.get(Approval, link.target)):
                 self.take_with_sources(card)
+                answers |= self._answers_in_chat(card)
+        # A turn that only answered its card holds none of its words, and may have answered others too.
+        sources = [fact_id for fact_id in sources if fact_id not in answers]
         if isinstance(record, Statement):  # a turn that another statement rests on only loses these words
             others = (one for one in self.tx.find(Statement, person=record.person) if one.id != record.id)
             shared = {fact_id for one in others if one.id not in self.records for fact_id in one.facts}
@@ -158,6 +162,19 @@ class Scope:
         for fact in self._facts(sources):
             if fact.authority != "system" and (fact.kind not in _TYPED or fact.id == record.source):
                 self.take_wordings(fact)
+
+    def _answers_in_chat(self, card: Approval) -> set[str]:
+        changes = journal.find(self.tx, record=card.id) if card.state != "waiting" else []
+        last = [
+            change.fact
+            for change in changes
+            if change.before and journal.fields_before(change)["state"] == "waiting"
+        ]
+        return {
+            fact.id
+            for fact in self._facts(last[-1:])
+            if fact.kind not in _TYPED and not self._written(card)[fact.id]
+        }
 
     def take_person(self, name: str, person: Person | None) -> None:
         """All that they said, all that is held about them, and all that is addressed to them."""

@@ -4,10 +4,12 @@ from datetime import datetime
 from typing import Any
 
 from zhongshu.language.text import conversation_language
+from zhongshu.memory_store.judging import facts, verdicts
 from zhongshu.nodes.concern import groups
 from zhongshu.nodes.concern.closing import close_item
 from zhongshu.nodes.concern.rights import actor, check_own, open_item, own_item, tell
 from zhongshu.policy import binding
+from zhongshu.policy.audience import may_see
 from zhongshu.policy.items import lifecycle
 from zhongshu.services import cards, dates, viewing
 from zhongshu.services.env import Job
@@ -68,7 +70,23 @@ def handed_to(job: Job, item: Item, who: str | None, members: tuple[str, ...] | 
     terms = owed_by(job, who, members) | {"called": None, "covering_for": None}
     # The owner's permission to nudge one person does not pass to whoever a member names.
     terms["owner_asked"] = item.owner_asked and job.case.by_owner
-    return ({"act": "ask"} if item.is_group else {}) | terms
+    return ({"act": "ask"} if item.is_group else {}) | terms | _shown_to(job, item, terms)
+
+
+def _shown_to(job: Job, item: Item, terms: Terms) -> Terms:
+    """Whoever the owner gives a private item to sees it, if it quotes nobody. Its private news is dropped."""
+    owing = filter(None, (terms["who"], *terms["members"]))
+    new = [name for name in owing if not may_see(job.case.tenant, (name,), item.audience)]
+    if not (new and item.audience and job.case.by_owner and _was_added(job, item)):
+        return {}
+    return {"audience": (*item.audience, *new), "latest": None, "latest_act": None, "latest_fact": None}
+
+
+def _was_added(job: Job, item: Item) -> bool:
+    verdict = verdicts.get(job.tx, item.source)
+    source = facts.get(job.tx, item.source)
+    by_order = verdict is not None and any(order.verb == AddItem.verb for order in verdict.orders)
+    return by_order and source is not None and source.authority == "owner"
 
 
 def welcome(job: Job, *names: str | None) -> Writes:

@@ -11,8 +11,10 @@ from zhongshu.nodes.ledger import reasons
 from zhongshu.nodes.memory import captions
 from zhongshu.perception.memory import conclusions, drafting
 from zhongshu.perception.references import LIKELY, fits, pointer_in
+from zhongshu.policy.items import changes
 from zhongshu.policy.memory import phrases
 from zhongshu.services.dialogue import Turn, on, references
+from zhongshu.services.erasure.scope import Scope
 from zhongshu.services.memory import discussion, knowledge
 from zhongshu.services.memory.knowledge import Held
 from zhongshu.state.actions import Approval
@@ -21,6 +23,8 @@ from zhongshu.state.commands.inbox import AnswerInWords, ListCards
 from zhongshu.state.errors import InputError, RefusedError
 from zhongshu.state.ledger import Decision
 from zhongshu.state.meanings import Meaning
+from zhongshu.state.memory import Entry
+from zhongshu.state.records import Record
 from zhongshu.state.signals import Cue, Signal
 
 SURE_OVERHEARD = 0.8
@@ -196,9 +200,19 @@ def forget(turn: Turn, meaning: Meaning) -> None:
     turn.kept["asking"] = [*asking, turn.case.fact.id]
     target = card or _one_of(turn, found)
     turn.kept["target"] = target.id
-    turn.confirm(knowing.say(turn, "erase_it", text=clip(card.text if card else target.label, 200)))
+    question = knowing.say(turn, "erase_it", text=clip(card.text if card else target.label, 200))
+    turn.confirm(question + _going_with(turn, target))
     turn.plan(Forget(target.id, batch=asking))
     return turn.reply(knowing.say(turn, "erased"))
+
+
+def _going_with(turn: Turn, target: Record) -> str:
+    """What else stands on the messages that are erased."""
+    scope = Scope(turn.tx)
+    scope.take_with_sources(target)
+    lost = (one for one in scope.records.values() if one.id != target.id and turn.sees(one))
+    standing = [one for one in lost if isinstance(one, Entry) and one.state != "outdated"]
+    return turn.say("erased_with_it", what=changes.named(turn.language, standing)) if standing else ""
 
 
 def _proposal_meant(turn: Turn, meaning: Meaning) -> Approval | None:

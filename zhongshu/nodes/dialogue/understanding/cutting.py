@@ -15,7 +15,7 @@ _OF_ITEMS: tuple[Intent, ...] = (
 )  # fmt: skip
 _SUBJECTS: dict[Intent, tuple[Slot, ...]] = dict.fromkeys(_OF_ITEMS, ("ref",)) | {
     "chase": ("ref", "who"), "add": ("text",), "remind": ("text",), "decide": ("text",),
-    "q_open": ("who", "when"),
+    "q_open": ("who", "when"), "approve": ("ref", "who"), "reject": ("ref", "who"),
 }  # fmt: skip
 _PAIRS: dict[Intent, tuple[Slot, Slot]] = {
     "move": ("ref", "when"), "reassign": ("ref", "to"), "remind": ("text", "when"), "add": ("text", "text"),
@@ -55,8 +55,8 @@ def _part(meaning: Meaning, start: int, end: int) -> Meaning:
 
 def _has_subject(meaning: Meaning) -> bool:
     """A pronoun is none, since "the audit is in, close it" is one order."""
-    slots = _SUBJECTS.get(meaning.intent, ())
-    return any(pointer_in(meaning.words(slot) or "").words for slot in slots)
+    pointers = (pointer_in(meaning.words(slot) or "") for slot in _SUBJECTS.get(meaning.intent, ()))
+    return any(one.words or one.places for one in pointers)
 
 
 def _paired(meaning: Meaning, place: int) -> list[Meaning] | None:

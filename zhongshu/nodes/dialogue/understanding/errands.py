@@ -47,3 +47,10 @@ def stretch(meaning: Meaning, slot: Slot) -> str:
         start = word.start() if word.start() < start < word.end() else start
         end = word.end() if word.start() < end < word.end() else end
     return text[start:end]
+
+
+def text_of(meaning: Meaning) -> str:
+    """Words between two stretches of text may be a "not", so they stay unless they are another argument."""
+    whole = stretch(meaning, "text")
+    others = (words for slot in ("when", "lead") for words in meaning.slots.get(slot, ()))
+    return meaning.words("text") or "" if any(words in whole for words in others) else whole

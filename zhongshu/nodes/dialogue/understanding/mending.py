@@ -76,6 +76,8 @@ def _with_edges(turn: Turn, meaning: Meaning) -> Meaning:
         slots[slot] = _joined(meaning, slot)
     if len(slots.get("when", ())) == 1:
         slots["when"] = (_whole_time(turn, meaning, slots["when"][0]),)
+    elif "when" in slots and meaning.intent in ("remind", "move_reminder"):
+        slots["when"] = _with_their_clauses(meaning.model_copy(update={"slots": slots}))
     if meaning.intent in ("add", "remind") and (title := _title(meaning.model_copy(update={"slots": slots}))):
         slots["text"] = title
     # "What will be due" names nobody, though a colleague is called Will.
@@ -138,6 +140,18 @@ def _title(meaning: Meaning) -> tuple[str, ...]:
     parts = clauses(references.rest_of(meaning.model_copy(update={"text": after})))
     # One word may be no more than "list" or 任务.
     return tuple(islice((part for part in parts if len(terms(pointer_in(part).words)) > 1), 1))
+
+
+def _with_their_clauses(meaning: Meaning) -> tuple[str, ...]:
+    """A time in a clause of its own is a qualifier, which the rest of that clause may reverse: 周末不用."""
+    tagged = [words for stretches in meaning.slots.values() for words in stretches]
+    alone = {
+        held[0]: clause
+        for clause in clauses(meaning.text)[1:]
+        if len(held := [words for words in tagged if words in clause]) == 1
+    }
+    first, *later = meaning.slots["when"]
+    return (first, *(alone.get(words, words) for words in later))
 
 
 def _whole_time(turn: Turn, meaning: Meaning, tagged: str) -> str:

@@ -101,6 +101,8 @@ def resolved(
         return Found(held, sure=turn.kept.get("sure", True))
     found = references.find(turn, meaning, tiers, slot, every=every or "but" in meaning.slots)
     if "but" in meaning.slots and slot == "ref" and found.records:
+        # An exception that names no record may be a part of this one: "done, except for the appendix".
+        found.sure &= references.without_exceptions(turn, meaning, [*by_id.values()]) is not None
         found.records = excepting(turn, meaning, found.records)
         if not found.records:
             turn.reply(turn.say("none_left"))

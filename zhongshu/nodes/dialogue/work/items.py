@@ -15,6 +15,7 @@ from zhongshu.nodes.dialogue.understanding.arguments import (
 )
 from zhongshu.nodes.dialogue.understanding.orders import carry_out, check, order, show_cards
 from zhongshu.perception.references import is_possessive, is_pronoun
+from zhongshu.policy.audience import may_see
 from zhongshu.policy.items import changes
 from zhongshu.policy.items.focus import is_overdue
 from zhongshu.policy.sending import wording
@@ -32,14 +33,16 @@ _COMMAS = str.maketrans("，、;；\n", ",,,,,")
 
 @order("add")
 def add(turn: Turn, meaning: Meaning) -> None:
-    titles = meaning.slots.get("text") or turn.ask_for("text", turn.say("what_to_add"))
+    titles = meaning.slots.get("text") or meaning.slots.get("ref")
+    titles = titles or turn.ask_for("text", turn.say("what_to_add"))
     names, ahead = meaning.slots.get("who", ()), named_ahead(meaning)
     if ahead and ahead != names:
         titles = (
             errands.stretch(meaning.model_copy(update={"slots": {"text": (*titles, names[-1])}}), "text"),
         )
         meaning = meaning.model_copy(update={"slots": meaning.slots | {"who": ahead}})
-    who, title = debtor_in(turn, meaning, "who", strangers=True), " ".join(titles)
+    who = debtor_in(turn, meaning, "who", strangers=True)
+    title = errands.text_of(meaning.model_copy(update={"slots": meaning.slots | {"text": titles}}))
     who = who or _opening_name(turn, title)
     check(turn, meaning, "remind", title=title)
     when = date_for(turn, meaning, [], "by_when") if "when" in meaning.slots else None
@@ -152,13 +155,16 @@ def reassign(turn: Turn, meaning: Meaning) -> None:
     to = debtor_in(turn, meaning, "to") or turn.ask_for("to", turn.say("to_whom", what=what))
     due = date_for(turn, meaning, found.records, "to_when") if "when" in meaning.slots else None
     check(turn, meaning, found=found, to=to)
-    carry_out(turn, several.EditItems(_ids(found), who=to, due=due))
+    writes = carry_out(turn, several.EditItems(_ids(found), who=to, due=due))
+    moved = (record for record in writes.records if isinstance(record, Item) and record.who)
+    if hidden := [item for item in moved if not may_see(turn.case.tenant, (item.who or "",), item.audience)]:
+        turn.lines.append(turn.say("hidden_from", who=to, what=changes.named(turn.language, hidden)))
 
 
 @order("rename")
 def rename(turn: Turn, meaning: Meaning) -> None:
     found = open_ones(turn, meaning)
-    title = meaning.words("text") or turn.ask_for("text", turn.say("which_title"))
+    title = errands.text_of(meaning) or turn.ask_for("text", turn.say("which_title"))
     check(turn, meaning, found=found, title=title)
     carry_out(turn, one.RenameItem(found.records[0].id, title.strip("\"'“”「」")))
 

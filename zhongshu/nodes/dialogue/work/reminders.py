@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from zhongshu.language.catalogs.translation import translated
-from zhongshu.language.deadlines import find_deadline, find_recurrence
+from zhongshu.language.deadlines import find_deadline, find_recurrence, stated
+from zhongshu.language.deadlines.text import normalise
 from zhongshu.language.names import mentions_in
 from zhongshu.language.orders import is_for_the_speaker, ordered
 from zhongshu.nodes.dialogue.understanding import candidates, errands
@@ -114,11 +115,7 @@ def _with_its_text(turn: Turn, meaning: Meaning) -> Meaning:
 
 def _text_in(turn: Turn, meaning: Meaning) -> str | None:
     """A mere "it" is the item that was last spoken of."""
-    # Words between two tagged stretches may be a "not", so they stay unless they are another argument.
-    whole = errands.stretch(meaning, "text")
-    apart = any(words in whole for slot in ("when", "lead") for words in meaning.slots.get(slot, ()))
-    tagged = meaning.words("text") if apart else whole
-    text: str | None = turn.kept.get("text") or tagged or meaning.words("ref")
+    text: str | None = turn.kept.get("text") or errands.text_of(meaning) or meaning.words("ref")
     pointer = pointer_in(text or "")
     if pointer.words or not (pointer.back or pointer.places):
         return text
@@ -195,7 +192,30 @@ def move(turn: Turn, meaning: Meaning) -> None:
     check(turn, meaning, "move", "snooze", found=found, when=when or lead or text)
     with _asking_again(turn):
         for held in found.records:
-            give(turn, ChangeReminder(held.id, when, text, lead))
+            if isinstance(held, Schedule) and (once := _one_firing(turn, meaning, held)):
+                _move_once(turn, held, once, when)
+            else:
+                give(turn, ChangeReminder(held.id, when, text, lead))
+
+
+def _one_firing(turn: Turn, meaning: Meaning, held: Schedule) -> datetime | None:
+    """The firing that "tomorrow's" or 这周的 picks out. A bare weekday means every one."""
+    old = meaning.words("old") or ""
+    bare = [end - start for start, end, _ in stated.weekdays(normalise(old), lists=False)] == [len(old)]
+    if not old or (bare and old[0] not in "下这本") or find_recurrence(old, turn.case.now):
+        return None
+    days = questions.days_ahead(turn, meaning.model_copy(update={"slots": {"when": (old,)}}))
+    return next((at for at in _shown(turn, held.id).next if days and days[0] <= at.date() <= days[1]), None)
+
+
+def _move_once(turn: Turn, held: Schedule, firing: datetime, when: str) -> None:
+    """The rule skips that day, and a reminder of its own takes the firing's place."""
+    rule = _shown(turn, held.id).when
+    with turn.tx.all_or_nothing():
+        once = turn.run(SetReminder(f"{firing:%Y-%m-%d %H:%M}", held.text, who=held.to))
+        give(turn, ChangeReminder(once.id, when))
+        turn.run(ChangeReminder(held.id, f"except {firing.date()}"))
+    turn.reply(turn.say("only_once", when=rule))
 
 
 @order("skip_reminder")
@@ -219,6 +239,8 @@ def skip(turn: Turn, meaning: Meaning) -> None:
 def stop(turn: Turn, meaning: Meaning) -> None:
     found = _meant(turn, meaning)
     found.sweeping = False  # "stop all my reminders" is clear, and names what it stopped
+    # With a time, only that part of a rule may be meant.
+    found.sure &= "when" not in meaning.slots or not any(isinstance(one, Schedule) for one in found.records)
     check(turn, meaning, "drop", "close", found=found)
     for held in found.records:
         give(turn, StopReminder(held.id))

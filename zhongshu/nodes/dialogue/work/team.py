@@ -9,12 +9,13 @@ from zhongshu.language.deadlines.spans import spans_in
 from zhongshu.language.deadlines.text import normalise
 from zhongshu.language.masking import masked
 from zhongshu.nodes.action import requests
-from zhongshu.nodes.dialogue.understanding import errands
+from zhongshu.nodes.dialogue.understanding import candidates, errands
 from zhongshu.nodes.dialogue.understanding.arguments import debtor_in, open_ones, time_in
 from zhongshu.nodes.dialogue.understanding.orders import carry_out, check, order
 from zhongshu.nodes.dialogue.work.reminders import give
 from zhongshu.perception.references import is_for_oneself, pointer_in
 from zhongshu.perception.statements.negation import is_negated
+from zhongshu.policy.audience import may_see
 from zhongshu.policy.items import changes
 from zhongshu.policy.sending import wording
 from zhongshu.services import reminders
@@ -55,6 +56,7 @@ def leave(turn: Turn, meaning: Meaning) -> None:
     days = days or turn.ask_for("when", turn.say("which_days"))
     check(turn, meaning, who=who or turn.say("you"), when=meaning.words("when") or days)
     tagged = next(one for one in (meaning.words("when"), days) if one and find_last_day(one, turn.case.now))
+    tenant = turn.case.tenant
     for name in who.split(", ") if who else [None]:
         booked = turn.run(
             GoOnLeave(days, name, start=None if runs_until(tagged, days) else tagged, cover=cover)
@@ -62,6 +64,9 @@ def leave(turn: Turn, meaning: Meaning) -> None:
         turn.reply(wording.leave(turn.language, booked))
         if handed := [item for item in booked.items if turn.sees(item)]:
             turn.reply(changes.named(turn.language, handed), about=handed)
+        theirs = (item for item in candidates.followed(turn) if tenant.same_person(item.who, booked.who))
+        if cover and (hidden := [item for item in theirs if not may_see(tenant, (cover,), item.audience)]):
+            turn.reply(turn.say("stays_hidden", what=changes.named(turn.language, hidden), cover=cover))
 
 
 @order("back")
