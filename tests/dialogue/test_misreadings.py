@@ -4,6 +4,7 @@ import pytest
 
 from tests.dialogue.marked import Talk
 from tests.support import ScriptedModel
+from zhongshu.state.errors import InputError
 
 
 def test_two_orders_read_as_one_keep_their_own_arguments(talk, item):
@@ -132,3 +133,22 @@ def test_whoever_is_given_a_private_task_sees_it(talk, item):
     talk("<add>add for {who|Omar}: {text|draft the budget}")
     talk("<reassign>give {ref|the budget} to {to|Sam}")
     assert "budget" in talk("<q_open>what do I owe", "Sam")
+
+
+def test_the_owner_says_on_which_day_it_was_done(team, talk, item):
+    talk("<close>{ref|the cert} was done {when|yesterday}")
+    team.zs.close_item(item("audit").id)
+    team.zs.close_item(item("audit").id, on="3月16日")
+    assert [(one.state, one.touched_at.day) for one in (item("cert"), item("audit"))] == [
+        ("done", 17),
+        ("done", 16),
+    ]
+    with pytest.raises(InputError, match="no day that has come"):
+        team.zs.close_item(item("quote").id, on="2026-03-25")
+
+
+def test_a_slip_stays_with_its_debtor_while_another_covers(team, item):
+    team.zs.reschedule(item("quote").id, "2026-03-24")
+    team.zs.go_on_leave("2026-03-20", "Omar", cover="Sam")
+    assert item("quote").who == "Sam" and [one.who for one in team.zs.report().slipped] == ["Omar"]
+    assert [len(team.zs.one_on_one(who).slipped) for who in ("Omar", "Sam")] == [1, 0]

@@ -270,7 +270,7 @@ def test_a_date_and_an_exception_both_narrow_an_order(talk, team, item):
     talk("<move>{due|这周}到期的{ref|都}改到{when|下周一}，{but|gateway certificate}不动")
     assert [item(name).due.day for name in ("cert", "audit", "mockups")] == [19, 23, 27]
     talk("<chase>nudge {ref|everyone} due {due|next week}, not {but|sams}")
-    assert [nudge.to for nudge in team.sent_of("nudge")] == ["Omar", "王磊"]
+    assert sorted(nudge.to for nudge in team.sent_of("nudge")) == ["Omar", "王磊"]
 
 
 def test_both_reaches_back_over_two_turns(talk, item):

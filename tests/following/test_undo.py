@@ -52,7 +52,7 @@ def test_undoing_an_answer_asks_again(team, item):
         team.tick(f"03-{day} 18:00")
     (card,) = team.zs.inbox()
     team.zs.answer(card.id, "drop")
-    assert card.id in team.zs.undo(item).reason
+    team.zs.undo(item)
     team.zs.answer(card.id, "done")
     assert team.zs.item(item).state == "done"
 

@@ -168,7 +168,8 @@ def test_bad_input_is_refused(zs, options):
 )
 def test_a_declared_decision_is_proposed_however_it_was_read(team, text, proposed):
     team.zs.apply_agenda_decision(team.fact("Sam", text), [])
-    assert [(card.kind, card.text) for card in team.zs.inbox()] == [("decision", text)] * proposed
+    cards = [(card.kind, card.text) for card in team.zs.inbox()]
+    assert cards == [("decision", text.removeprefix("Decision: "))] * proposed
 
 
 @pytest.mark.parametrize("text", ["Decision: we never deploy without a review", "决定：所有接口统一走网关"])

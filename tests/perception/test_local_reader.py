@@ -62,7 +62,6 @@ def test_labels(sender, text, label):
         ("Dana", "Marguerite, please send me the signed lease by Monday", "Marguerite"),
         ("林岚", "王工，周五前把压测报告发我", "王磊"),
         ("林岚", "中枢，帮我盯一下志远的合同，周四要", "陈志远"),
-        ("王磊", "明天下午三点前把报价单发给周敏", "王磊"),
         ("王磊", "后天上午十一点前把验收单寄给何总", "王磊"),
         ("林岚", "赵敏，明天把报价单发我一下", "赵敏"),
     ],
@@ -188,3 +187,9 @@ def test_clearing_the_encoder_drops_what_the_reader_kept():
 )
 def test_a_name_that_reads_as_ordinary_words_is_found_by_its_place(text, who):
     assert only(read("林岚", text)).who == who
+
+
+@pytest.mark.parametrize("text", ["明天下午三点前把报价单发给周敏", "周五前把合同寄给周敏"])
+def test_whoever_a_thing_is_sent_to_does_not_owe_it(text):
+    part = only(read("王磊", text))
+    assert LABEL_OF[part.act] == "open" and part.who != "周敏"

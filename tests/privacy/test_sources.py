@@ -27,7 +27,7 @@ def test_it_is_answered_with_what_all_may_see_and_orders_nothing(team, source, m
         team.tick()
     replies = "\n".join(action.text for action in team.sent_of("reply"))
     assert "roadmap" in replies and "axolotl letter" not in replies
-    assert team.zs.items(viewer="Li") == held
+    assert [team.zs.item(item.id, viewer="Li") for item in held] == held
 
 
 def test_its_news_reaches_only_the_private_items_that_it_brought(team, source):

@@ -1,10 +1,12 @@
 """The dates that commands name."""
 
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
-from zhongshu.language.deadlines import find_deadline, find_first_day, find_last_day, spans
+from zhongshu.language.deadlines import find_deadline, find_first_day, find_last_day, spans, stated
+from zhongshu.language.deadlines.periods import named_in
+from zhongshu.language.deadlines.text import normalise
 from zhongshu.policy.sending.hours import calendar_of
 from zhongshu.state.base import zone_name, zone_named
 from zhongshu.state.errors import InputError
@@ -34,6 +36,36 @@ def future(when: datetime | str, now: datetime, tenant: Tenant, zone: str) -> Fu
     if read.at <= now:
         raise InputError(f"{read.at:%Y-%m-%d %H:%M} has already passed")
     return read
+
+
+def past(when: datetime | str, now: datetime) -> datetime:
+    """A time that has come, or words such as "yesterday". A day alone stands for its noon."""
+    if isinstance(when, str) and "T" in when:
+        with suppress(ValueError):
+            when = datetime.fromisoformat(when)
+    if isinstance(when, datetime):
+        at = when if when.tzinfo else when.replace(tzinfo=now.tzinfo)
+    elif day := past_day(when, now) or _last_weekday(when, now.date()):
+        return min(datetime.combine(day, time(12), now.tzinfo), now)
+    else:
+        raise InputError(f"{when!r:.60} names no day that has come; try 2027-03-20 or 'yesterday'")
+    if at > now:
+        raise InputError(f"{at:%Y-%m-%d} has not come yet")
+    return at
+
+
+def past_day(words: str, now: datetime) -> date | None:
+    """The one day, in the last half year unless its year is named."""
+    today = now.date()
+    years = dict.fromkeys((today.year, (today - timedelta(180)).year))
+    days = (first for first, end in named_in(words, today, years) if (end - first).days == 1)
+    return next((day for day in days if day <= today), None)
+
+
+def _last_weekday(words: str, today: date) -> date | None:
+    named = [days[0] for _, _, days in stated.weekdays(normalise(words), lists=False)]
+    is_bare = len(named) == 1 and not any(word in words.lower() for word in ("next", "下"))
+    return today - timedelta((today.weekday() - named[0]) % 7) if is_bare else None
 
 
 def moved(item: Item, when: datetime | str, tenant: Tenant) -> Future | None:

@@ -24,6 +24,9 @@ class Listed(Item):
     @classmethod
     def of(cls, item: Item, was_due: datetime | None = None, plan: str | None = None) -> Self:
         project = "" if item.channel == "zhongshu" or item.channel.startswith("assistant:") else item.channel
+        # A slip stays with whose item it is, and does not pass to whoever covers for them.
+        if was_due and item.covering_for:
+            item = item.model_copy(update={"who": item.covering_for, "covering_for": None})
         return cls.model_construct(**vars(item), item=item.id, project=plan or project, was_due=was_due)
 
 

@@ -29,24 +29,18 @@ from zhongshu.policy.ledger import dissent
 BATCH, RATE = 48, 2e-3
 _INPUTS = ("held", "said", "held_marks", "said_marks")
 _BOTH_WAYS = ("same", "replaces", "unrelated")
-_LONGEST_TALK, _NEAR_TALK = 100, 16
+_LONGEST_TALK, _NEAR_TALK = 100, 8
 Talk = Mapping[str, Sequence[str]]
 
 
 def talk_near(groups: Sequence[list[Pair]], encoder: MiniLM) -> Talk:
-    """Most of what is compared with a rule is ordinary talk, or a deed that has to do with another rule.
-
-    The nearest of each is the likeliest to mislead.
-    """
+    """Most of what is compared with a rule is ordinary talk, and the nearest is the likeliest to mislead."""
+    said = corpus.ordinary(corpus.load(None), _LONGEST_TALK)
     held = list(dict.fromkeys(group[0].held for group in groups))
-    vectors, near = np.asarray(encoder.embed(held)), defaultdict(list)
-    deeds = [pair.said for group in groups for pair in group if pair.relation == "breaks"]
-    # The very nearest may well break or repeat it. Many rules are written more than once, with their deeds.
-    for said, passed_over in ((corpus.ordinary(corpus.load(None), _LONGEST_TALK), 2), (deeds, 60)):
-        ranked = np.argsort(-vectors @ np.asarray(encoder.embed(said)).T)
-        for text, places in zip(held, ranked[:, passed_over : passed_over + _NEAR_TALK], strict=True):
-            near[text] += [said[place] for place in places]
-    return near
+    cosines = np.asarray(encoder.embed(held)) @ np.asarray(encoder.embed(said)).T
+    # The very nearest may well break or repeat it.
+    nearest = np.argsort(-cosines)[:, 2 : 2 + _NEAR_TALK]
+    return {text: [said[place] for place in places] for text, places in zip(held, nearest, strict=True)}
 
 
 def revalued(groups: Sequence[list[Pair]], chance: random.Random) -> list[list[Pair]]:
@@ -84,8 +78,7 @@ def drawn(groups: Sequence[list[Pair]], talk: Talk, chance: random.Random) -> It
             held = chance.choice([each for each in wordings if each != said] or wordings)
             swap = relation in _BOTH_WAYS and chance.random() < 0.25
             yield Pair(*((said, held) if swap else (held, said)), relation)
-        for said in chance.sample(talk[group[0].held], 2):
-            yield Pair(chance.choice(wordings), said, "unrelated")
+        yield Pair(chance.choice(wordings), chance.choice(talk[group[0].held]), "unrelated")
         if chance.random() < 0.5:
             yield Pair(chance.choice(wordings), chance.choice(chance.choice(groups)).said, "unrelated")
 

@@ -94,7 +94,11 @@ def _thread(turn: Turn, meanings: Sequence[Meaning], question: Question | None) 
 def _take(turn: Turn, meanings: Sequence[Meaning]) -> Question | None:
     """Handle each meaning in order. The result is what the reply asks, if anything."""
     waiting = turn.earlier.question
-    if waiting and waiting.wants == "yes" and answers.is_a_qualified_yes(waiting, turn.words, meanings):
+    if (
+        waiting
+        and waiting.wants == "yes"
+        and answers.is_a_qualified_yes(waiting, turn.words, meanings, turn.env.turns())
+    ):
         turn.reply(turn.say("qualified_yes"))
         return None
     if waiting and waiting.wants == "yes" and answers.is_a_long_yes(turn.words, meanings):

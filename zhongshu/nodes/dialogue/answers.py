@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from zhongshu.language.clauses import clauses, is_question
 from zhongshu.language.text import yes_or_no
 from zhongshu.nodes.dialogue.hearing import ANSWERS
+from zhongshu.perception.references import pointer_in
 from zhongshu.perception.statements.negation import is_negated
 from zhongshu.state.dialogue import Question
 from zhongshu.state.meanings import Intent, Meaning, Slot
+from zhongshu.state.ports import TurnReader
 
 _NO_ORDER: tuple[Intent, ...] = ("fragment", "work", "chat", "other")
 _CONTENT: tuple[Intent, ...] = (*_NO_ORDER, "add", "expect", "intend", "plan", "rule", "self", "propose")
@@ -29,13 +31,25 @@ def is_refusal(said: Meaning) -> bool:
     return said.intent in ("no", "reject") and not said.slots
 
 
-def is_a_qualified_yes(question: Question, words: str, meanings: Sequence[Meaning]) -> bool:
+def is_a_qualified_yes(
+    question: Question, words: str, meanings: Sequence[Meaning], reader: TurnReader
+) -> bool:
     """As "yes, but keep the audit" is. Before an erasure, any words beyond agreeing count as a condition."""
     first, *rest = clauses(words) or [words]
     if not (rest and (yes_or_no(first) or meanings[0].intent == "yes")):
         return False
-    others = [one for one in meanings if one.odds_of(*_AGREEING, "forget", "drop", "reject", "no") < _LIKELY]
-    return bool(_CONDITION.search(words)) or (question.meaning.intent == "forget" and bool(others))
+    if _CONDITION.search(words) or question.meaning.intent != "forget":
+        return bool(_CONDITION.search(words))
+    alone = (one for clause in rest for one in reader.read(clause))
+    return any(
+        one.odds_of(*_AGREEING, "forget", "drop", "reject", "no") < _LIKELY or _names_a_part(one)
+        for one in (*meanings, *alone)
+    )
+
+
+def _names_a_part(said: Meaning) -> bool:
+    pointer = pointer_in(said.words("ref") or "")
+    return said.intent != "forget" and bool(pointer.words) and not pointer.every
 
 
 def is_a_long_yes(words: str, meanings: Sequence[Meaning]) -> bool:

@@ -102,9 +102,9 @@ def _with_cuts(firsts: list[int], text: str, spans: Spans, cuts: Floats) -> list
         return firsts
     clauses = first_tokens(clause_starts(text), spans)
     nearby = {token: float(cuts[max(token - 1, 0) : token + 2].sum()) for token in clauses}
-    nearby |= {
-        token: float(cuts[token]) for token in np.flatnonzero(cuts > 0.6).tolist() if token not in nearby
-    }
+    if "\n" not in text:  # whoever breaks lines does not run two things into one clause
+        sure = np.flatnonzero(cuts > 0.6).tolist()
+        nearby |= {token: float(cuts[token]) for token in sure if token not in nearby}
     taken = {*firsts, len(spans)}
     for token in sorted(nearby, key=lambda token: -nearby[token]):
         if nearby[token] > _CUTS and taken.isdisjoint(range(token - _SHORTEST + 1, token + _SHORTEST)):

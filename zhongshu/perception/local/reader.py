@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
-from zhongshu.language.clauses import sentence_starts
+from zhongshu.language.clauses import clauses, sentence_starts
 from zhongshu.language.markup import prose
 from zhongshu.language.names import ASSISTANT
 from zhongshu.perception.encoder import Encoding
@@ -19,6 +19,7 @@ from zhongshu.perception.local.gist import Gist
 from zhongshu.perception.local.language import language_of
 from zhongshu.perception.local.weights import Weights, shipped
 from zhongshu.perception.local.who import NAMING_ACTS, Owing, addressee, who_owes, whom_named
+from zhongshu.perception.statements.negation import is_negated, is_not_yet
 from zhongshu.state.reading import LABEL_OF, Act, Candidate, Part, Reading, Scene
 
 _ASKS = 0.5
@@ -98,6 +99,9 @@ class LocalReader:
         ):
             return lesson
         choice = choose(odds)
+        denied = is_negated if choice.act == "done" else is_not_yet
+        if LABEL_OF[choice.act] == "close" and denied(piece.text) and len(clauses(piece.text)) == 1:
+            return choice._replace(probability=min(choice.probability, _FAINT))  # "not done"
         if choice.act == "done" and choice.probability > _EVEN and piece.acts[_DONE] > _PLAINLY:
             # The words plainly say that something is done, and the speaker owes nothing else.
             owed = [

@@ -24,7 +24,8 @@ _AT_NAME = re.compile(
     re.ASCII,
 )
 _GROUPS = frozenset({"all", "here", "channel", "everyone", "team", "所有人", "全体成员", "全體成員", "全员"})
-_FAINT = 0.15
+_TO = re.compile(r"\w给$| to $")
+_FAINT, _GIVEN = 0.15, 0.6
 _LONGEST_NAME = 30
 _ROSTER = 8
 
@@ -47,7 +48,8 @@ class Options(NamedTuple):
 def who_owes(exchange: Exchange, piece: Gist, act: Act, weights: Weights) -> Owing:
     found = options(exchange, piece, act)
     scores = dense(weights, "who.score", relu(dense(weights, "who.hidden", found.rows)))
-    shares = softmax(scores[..., 0]).mean(axis=0)
+    receivers = [act == "ask" and _receives(exchange, found.mentions.get(name or "")) for name in found.names]
+    shares = softmax(np.where(receivers, np.float32(-1e4), scores[..., 0])).mean(axis=0)
     best = found.names[shares.argmax()]
     if best is None:
         return Owing((None,), float(shares.max()), found.called)
@@ -73,6 +75,16 @@ def whom_named(exchange: Exchange) -> str | None:
         return min(exchange.mentioned, key=lambda found: (found[0] == sender, not found[1].exact))[0]
     written = tagged(said, said.tags[:, heads.NAME], said.whole.span, 0.5)
     return said.text[slice(*written)] if written and not ASSISTANT.search(said.text, *written) else None
+
+
+def _receives(exchange: Exchange, at: Mention | None) -> bool:
+    """Whoever a thing is sent to does not owe it, unless the tags say that the task itself is given."""
+    said = exchange.message
+    return (
+        at is not None
+        and _TO.search(said.text[: at.start][-5:]) is not None
+        and said.peak(heads.OWES, at[:2]) < _GIVEN
+    )
 
 
 def _owes(exchange: Exchange, piece: Gist, at: Mention) -> bool:

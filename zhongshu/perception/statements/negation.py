@@ -9,6 +9,9 @@ _NOT = re.compile(r"\b(?:do(?:es)?(?: not|n['’]?t)|not|never)\b|[不别]", re.
 _DENIAL = re.compile(
     r"n['’]t\b|\b(?:not|never|no longer|dont|havent|isnt)\b|还没|没有?[做搞弄完好交]|别|不要|不再", re.I
 )
+_NOT_YET = re.compile(
+    r"\b(?:not (?:yet|done|finished|ready)|ha(?:ve|s)n['’]?t)\b|还没|没有?[做搞弄完好交]", re.I
+)
 _SINCE = re.compile(
     r"\b(?:any ?more|any longer|now|after all|actually|turns out)\b|已经|现在|其实|[不没]再?有?", re.I
 )
@@ -26,6 +29,11 @@ def without_emphasis(text: str) -> str:
 
 def is_negated(text: str) -> bool:
     return _DENIAL.search(text) is not None
+
+
+def is_not_yet(text: str) -> bool:
+    """It denies that something has happened, and not that it will."""
+    return _NOT_YET.search(text) is not None
 
 
 def denies_all_of(held: str, said: str) -> bool:

@@ -1,7 +1,7 @@
 """Telling someone what their turn changed, from what to what."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from zhongshu.language.catalogs import Catalog
 from zhongshu.language.text import clip
@@ -60,6 +60,7 @@ def described(language: Language, before: Item | None, after: Item, now: datetim
         "title": quoted(language, after),
         "who": debtor(after, language),
         "due": due(language, after, now),
+        "ended": day(language, after.touched_at, now),
         "next": after.next_at and day(language, after.next_at, now, timed=True),
     }
     if before is None:
@@ -77,6 +78,9 @@ def described(language: Language, before: Item | None, after: Item, now: datetim
 def _differences(before: Item, after: Item) -> Iterator[str]:
     if before.is_open and not after.is_open:
         yield "done" if after.state == "done" else "dropped"
+    if not after.is_open and before.touched_at != after.touched_at < after.updated_at - timedelta(hours=12):
+        yield "ended_on"
+    if before.is_open and not after.is_open:
         return
     found = {
         "reopened": after.is_open and not before.is_open,

@@ -178,7 +178,7 @@ def _moves_date(binding: Binding, item: Item) -> bool:
 
 def closed(case: Case, item: Item, state: ItemState) -> Item:
     """What the owner only confirms was over when its last word was said."""
-    confirmed = item.next_action == "check" and case.fact.kind in ("answer", "command")
+    confirmed = (item.next_action == "check" or item.looks_over) and case.fact.kind in ("answer", "command")
     at = item.touched_at if confirmed and state == ending_of(item.latest_act) else case.fact.at
     return case.revise(item, state=state, next_action=None, next_at=None, touched_at=at)
 

@@ -68,7 +68,8 @@ def _line(language: Language, section: str, item: Listed, now: datetime, *, name
     line = clip(one_line(topic(item)), 120).rstrip("。.")
     if named:
         line = say(language, "owed", who=wording.debtor(item, language), goal=line)
-    noted = note(language, section, item, now)
+    covered = say(language, "covering", who=item.covering_for) if item.covering_for else ""
+    noted = say(language, "comma").join(filter(None, (note(language, section, item, now), covered)))
     return one_line(say(language, "noted", line=line, note=noted) if noted else line)
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, Literal
 
 from zhongshu.memory_store import browsing
 from zhongshu.memory_store.judging import context, facts
@@ -37,6 +37,10 @@ class Screens(Stories):
 
     def describe(self, any_id: str, *, viewer: Viewer = None) -> Ground:
         return self._ctx.run(Describe(any_id, viewer=viewer))
+
+    def held_back(self) -> Literal["no_channel", "shadowed"] | None:
+        """Why a message to a colleague would not leave."""
+        return self._ctx.env.held_back(self._ctx.tenant)
 
     def parked_page(self, *, offset: int = 0, limit: int | None = None) -> Window[Parked]:
         return parking.parked_page(self._ctx, offset=offset, limit=limit)

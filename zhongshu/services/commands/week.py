@@ -106,10 +106,11 @@ def one_on_one(view: View, query: ReadOneOnOne) -> OneOnOne:
         finder = Finder(view, tx)
         names, since = finder.names_of(query.who), _since(finder, query.since, BETWEEN_ONE_ON_ONES)
         theirs, asked, most = finder.owed_by(names), listing.named("asker", names), query.most
+        lent = listing.named("covering_for", names)
         sections = {
             "owes": finder.window(FOLLOWED, theirs, most=most),
             "kept": finder.window(DONE, theirs, column.touched_at >= since, order=LATEST_FIRST, most=most),
-            "slipped": _slipped(finder, since, [theirs], most),
+            "slipped": _slipped(finder, since, [(theirs & column.covering_for.is_(None)) | lent], most),
             "waits_on": finder.window(FOLLOWED, (asked & ~theirs) | (theirs & _BLOCKED), most=most),
         }
     return OneOnOne(at=finder.now, since=since, who=names[0], **_lists(sections))

@@ -66,10 +66,11 @@ class RenameItem(Command[Item], verb="item.rename", roles=PEOPLE):
 
 
 class CloseItem(Command[Item], verb="item.close", roles=PEOPLE):
-    """Mark an item done, or called off."""
+    """Mark an item done, or called off. `on` is the day, if earlier; it also mends a closed one."""
 
     id: ItemId
     state: Literal["done", "cancelled"] = "done"
+    on: When | None = None
 
 
 class SnoozeItem(Command[Item], verb="item.snooze", roles=PEOPLE):

@@ -15,7 +15,8 @@ _LABELS = {
     "writer": "notetaker minutesby scribe 记录人 记录 会议记录人",
     "detail": """title subject topic location place where attendees attendee participants present absent
         apologies chair duration keywords 主题 会议主题 会议名称 地点 会议地点
-        参会人 参会人员 与会人员 参与人 出席 缺席 关键词""",
+        参会 参会人 参会人员 参会者 与会 与会人 与会人员 参加 参加人 参加人员 参与人 出席 出席人 列席
+        主持 主持人 请假 缺席 关键词""",
     "actions": """action actions actionitem actionitems nextsteps todo todos tasks followups
         待办 待办事项 行动项 行动计划 后续行动 下一步 下一步计划 任务 任务分工""",
     "section": """minutes meetingminutes meetingnotes agenda note notes summary discussion decision

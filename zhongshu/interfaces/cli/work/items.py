@@ -78,9 +78,10 @@ def close(
     shell: Shell,
     item: ItemId,
     cancel: Annotated[bool, typer.Option("--cancel", help="It was called off.")] = False,
+    on: Annotated[str | None, typer.Option(help="The day on which it ended, if that was earlier.")] = None,
 ) -> None:
     """Mark an item done, or called off."""
-    show_item(shell, shell.zs.close_item(item, "cancelled" if cancel else "done"))
+    show_item(shell, shell.zs.close_item(item, "cancelled" if cancel else "done", on))
 
 
 @command(app, panel=PANEL)

@@ -99,6 +99,13 @@ def chase(visit: Posting, item: str) -> Response:
     return tell_chased(visit, visit.zs.chase((item,)))
 
 
+@router.post("/items/{item}/ended")
+def ended(visit: Posting, item: str, text: Field) -> Response:
+    cancelled = visit.zs.item(item).state == "cancelled"
+    after = visit.zs.close_item(item, "cancelled" if cancelled else "done", text.strip())
+    return visit.done("ended_on", item=visit.t.quoted(after.goal), day=visit.t.when(after.touched_at, False))
+
+
 @router.post("/items/{item}/rename")
 def rename(visit: Posting, item: str, text: Field) -> Response:
     return tell_change(visit, visit.zs.item(item), visit.zs.run(RenameItem(item, text)))

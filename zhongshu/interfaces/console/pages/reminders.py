@@ -36,6 +36,8 @@ def due(visit: Looking) -> Response:
 @router.post("/reminders")
 def add(visit: Posting, text: Field, when: Field, who: Field = "") -> Response:
     made = visit.zs.run(SetReminder(when, text, who=who.strip() or None))
+    if not visit.zs.tenant.is_owner(made.who) and (cause := visit.zs.screens.held_back()):
+        return visit.done(f"reminder_{cause}", tone="bad", who=made.who, terms=_in_words(visit, made))
     line = "reminder_waits" if made.needs_approval else "reminder_set"
     return visit.done(line, who=made.who, terms=_in_words(visit, made))
 

@@ -156,7 +156,20 @@ def rename(job: Job, command: RenameItem) -> Writes:
 
 @handles
 def close(job: Job, command: CloseItem) -> Writes:
-    return end(job, command.id, command.state)
+    if command.on is None:
+        return end(job, command.id, command.state)
+    case, item = job.case, job.tx.need(Item, command.id)
+    if not case.by_owner:
+        raise RefusedError("only the owner may say that it ended earlier")
+    at = dates.past(command.on, case.fact.at)
+    if item.state == command.state:
+        viewing.check_in_sight(job, item.id)
+        return Writes.of("close_concern", case.revise(item, touched_at=at), "the owner said when it ended")
+    writes = end(job, command.id, command.state)
+    writes.records = [
+        r.model_copy(update={"touched_at": at}) if r.id == item.id else r for r in writes.records
+    ]
+    return writes
 
 
 def end(job: Job, item_id: str, state: ItemState) -> Writes:

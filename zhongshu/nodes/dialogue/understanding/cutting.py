@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from zhongshu.language.clauses import clause_starts
+from zhongshu.language.clauses import clause_starts, sentences
 from zhongshu.perception.references import pointer_in
 from zhongshu.services.dialogue import Turn
 from zhongshu.state.meanings import Intent, Meaning, Slot
 
 _SURE = 0.7
 _MOST_TRIED = 3
+_OF_ONESELF: tuple[Intent, ...] = ("self", "standing")
 _OF_ITEMS: tuple[Intent, ...] = (
     "close", "drop", "reopen", "move", "reassign", "pin", "unpin", "snooze", "chase", "q_status",
 )  # fmt: skip
@@ -24,6 +25,11 @@ _PAIRS: dict[Intent, tuple[Slot, Slot]] = {
 
 
 def recut(turn: Turn, meaning: Meaning) -> list[Meaning]:
+    if meaning.intent in _OF_ONESELF and len(parts := sentences(meaning.text)) > 1:
+        # Each is then replaced or erased without the others.
+        apart = [one for part in parts[: _MOST_TRIED + 1] for one in turn.env.turns().read(part)]
+        if len(parts) <= _MOST_TRIED + 1 and all(one.odds_of(*_OF_ONESELF) >= _SURE for one in apart):
+            return apart
     if meaning.intent not in _SUBJECTS:
         return [meaning]
     for place in islice(_breaks(meaning), _MOST_TRIED):

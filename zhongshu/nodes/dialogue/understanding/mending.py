@@ -14,7 +14,7 @@ from zhongshu.perception.references import is_of_the_speaker, is_pronoun, pointe
 from zhongshu.perception.references.exceptions import excepted
 from zhongshu.perception.statements.negation import is_negated
 from zhongshu.policy.people.picking import is_everyone
-from zhongshu.services import team
+from zhongshu.services import dates, team
 from zhongshu.services.dialogue import Turn, references
 from zhongshu.state.errors import UnknownNameError
 from zhongshu.state.meanings import Intent, Meaning, Slot
@@ -102,7 +102,8 @@ def _with_edges(turn: Turn, meaning: Meaning) -> Meaning:
 def _with_its_subject(turn: Turn, meaning: Meaning) -> Meaning:
     """A title such as "8D" may be tagged as a time, or with the name beside it."""
     slots, stray = dict(meaning.slots), list[str]()
-    if (when := meaning.words("when")) and not find_deadline(when, turn.case.now):
+    when, now = meaning.words("when"), turn.case.now
+    if when and not (find_deadline(when, now) or dates.past_day(when, now)):
         stray += slots.pop("when")
     if "ref" not in slots and len(slots.get("who", ())) == 1:
         named, rest = references.without_names(turn, slots["who"][0])

@@ -19,7 +19,7 @@ from zhongshu.policy.audience import may_see
 from zhongshu.policy.items import changes
 from zhongshu.policy.items.focus import is_overdue
 from zhongshu.policy.sending import wording
-from zhongshu.services import team
+from zhongshu.services import dates, team
 from zhongshu.services.dialogue import Turn, references
 from zhongshu.services.dialogue.references import Found
 from zhongshu.state.actions import Action
@@ -64,7 +64,10 @@ def _opening_name(turn: Turn, title: str) -> str | None:
 def close(turn: Turn, meaning: Meaning) -> None:
     if meaning.intent == "drop" and planning.drops(turn, meaning):
         return
-    found = open_ones(turn, meaning)
+    told = references.rest_of(meaning, "when")
+    day = dates.past_day(told, turn.case.now) if meaning.intent == "close" and turn.case.by_owner else None
+    earlier = f"{day}" if day and day < turn.case.now.date() else None
+    found = items_meant(turn, meaning) if earlier else open_ones(turn, meaning)
     named = references.people_in(turn, meaning) if any(item.is_group for item in found.records) else []
     what = changes.named(turn.language, found.records)
     if named and meaning.intent == "close":
@@ -76,7 +79,9 @@ def close(turn: Turn, meaning: Meaning) -> None:
                 carry_out(turn, several.TickOff(item.id, name))
                 turn.lines.append(turn.say("ticked_off", who=name))
         else:
-            carry_out(turn, one.CloseItem(item.id, "done" if meaning.intent == "close" else "cancelled"))
+            carry_out(
+                turn, one.CloseItem(item.id, "done" if meaning.intent == "close" else "cancelled", earlier)
+            )
     turn.focus = tuple(item.id for item in found.records)
 
 

@@ -165,6 +165,9 @@ def give(turn: Turn, command: SetReminder | ChangeReminder | StopReminder) -> No
     if made.needs_approval and made.next:
         said += wording.say.answering(turn.case, "needs_approval", who=made.who)
     turn.reply(said)
+    cause = turn.env.held_back(turn.case.tenant) if made.next and not turn.hosted else None
+    if cause and not (turn.case.speaks_for(made.who) or turn.case.tenant.is_owner(made.who)):
+        turn.reply(turn.say(cause, who=made.who))
     turn.focus = (made.id,)
 
 
