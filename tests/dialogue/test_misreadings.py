@@ -4,7 +4,7 @@ import pytest
 
 from tests.dialogue.marked import Talk
 from tests.support import ScriptedModel
-from zhongshu.state.errors import InputError
+from zhongshu.state.errors import RefusedError
 
 
 def test_two_orders_read_as_one_keep_their_own_arguments(talk, item):
@@ -143,7 +143,7 @@ def test_the_owner_says_on_which_day_it_was_done(team, talk, item):
         ("done", 17),
         ("done", 16),
     ]
-    with pytest.raises(InputError, match="no day that has come"):
+    with pytest.raises(RefusedError, match="no day that has come"):
         team.zs.close_item(item("quote").id, on="2026-03-25")
 
 

@@ -21,7 +21,7 @@ def messages() -> dict[str, dict[str, str]]:
     found: dict[str, dict[str, str]] = {"reasons": {}, "errors": {}, "cli": {}}
     for path, tree in trees.items():
         for node in ast.walk(tree):
-            for area, value in _shown(node, places):
+            for area, value in _shown(node, places, in_files="files" in path.parts):
                 found[area] |= dict.fromkeys(_templates(value), str(path.relative_to(ROOT)))
     return found
 
@@ -33,7 +33,7 @@ def _reason_parameters(tree: ast.AST) -> Iterator[tuple[str, int]]:
             yield from ((node.name, place) for place, name in enumerate(names) if REASON.search(name))
 
 
-def _shown(node: ast.AST, places: dict[str, int]) -> Iterator[tuple[str, ast.expr]]:
+def _shown(node: ast.AST, places: dict[str, int], *, in_files: bool) -> Iterator[tuple[str, ast.expr]]:
     match node:
         case ast.keyword(arg=str(name), value=value) if REASON.search(name):
             yield "reasons", value
@@ -60,6 +60,8 @@ def _shown(node: ast.AST, places: dict[str, int]) -> Iterator[tuple[str, ast.exp
                 yield "errors", given[-1]
             elif name in ("tr", "translatable"):
                 yield "cli", first
+            elif name == "Skipped" and in_files:
+                yield "reasons", first
             elif name == "show_all":
                 yield from (("cli", empty) for empty in given[2:])
             elif places.get(name, len(given)) < len(given):

@@ -236,7 +236,8 @@ def adopt(job: Job, command: AdoptItem) -> Writes:
     item = open_item(job, command.id)
     if item.next_action == "check":  # nobody is chased until the owner says whether it is over
         return Writes.of("advance_concern", job.case.revise(item, live=True), "the owner adopted it")
-    return restart(job, item, "the owner adopted it", at=now_if_overdue(job, item), live=True)
+    at = now_if_overdue(job, item)
+    return restart(job, item, "the owner adopted it", at=at, live=True, latest_act=item.latest_act)
 
 
 def _check_doubtful(item: Item) -> None:
