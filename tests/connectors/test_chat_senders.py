@@ -10,6 +10,10 @@ from zhongshu.state.errors import InputError
 START = datetime(2026, 3, 13, 15, 5)
 MINUTES = "Review\nAttendees: Ann, Bo\nAction items\n"
 CASES = {
+    "updates-under-a-name": (
+        "Standup\nAttendees: Ann, Bo\n\nAnn:\n- Will fix it\n\n2. Bo\n- 明天交报告\nRisks\n- It may rain",
+        [("Ann", "Will fix it"), ("Bo", "明天交报告"), ("Dana", "It may rain")],
+    ),
     "actions-under-a-name": (
         f"{MINUTES}Ann:\n- Send the lease\n- Bo: sign\n### Bo\n1. 交报价\n- Ann\n  - Pay\nHall:\n- Paint it",
         [

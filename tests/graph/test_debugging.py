@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from tests.graph.test_supervisor import calling, once_then_echo
 from tests.support import ScriptedModel
+from zhongshu.state.commands.items import AddItem
 from zhongshu.state.errors import InputError, UnknownUserError
 from zhongshu.state.reading import Part, Reading
 
@@ -279,3 +280,27 @@ def test_a_fork_at_the_supervisors_checkpoint_is_judged_and_new_input_is_real(te
         assert verdict["dry_run"] and verdict["fact"] not in [fact.id for fact in team.zs.facts()]
     graph.invoke({"fact": LEASE | {"sender": "Ann", "text": "I'll paint the hall."}}, THREAD)
     assert sorted(item.who for item in team.zs.items()) == ["Ann", "Sam"]
+
+
+def test_a_fork_that_was_never_run_is_not_stored_by_the_next_turn(team, graph):
+    graph.invoke({"fact": LEASE}, THREAD)
+    graph.update_state(THREAD, {"fact": KEYS})
+    graph.invoke({"messages": [("user", "hello")]}, THREAD)
+    assert [fact.text for fact in team.zs.facts() if fact.kind == "message"] == [LEASE["text"], "hello"]
+
+
+@pytest.mark.parametrize(
+    "order", ["remind me on Friday at 3pm to water the plants", "the lease is done, close it"]
+)
+def test_a_replayed_order_meets_the_items_as_they_were(team, graph, order):
+    team.zs.run(AddItem("Sign the lease"))
+    first = graph.invoke({"messages": [("user", order)]}, THREAD)
+    assert outcomes(graph.invoke(None, before(graph, "perceive"))) == outcomes(first) != ["record_only"]
+
+
+def test_the_reply_to_an_edited_turn_names_what_it_changed(make_team):
+    graph = make_team().zs.graph(InMemorySaver(), always_reply=True)
+    for hour in (10, 11):
+        turn = HumanMessage(f"remind me tomorrow at {hour}am to see the doctor", id="m")
+        reply = graph.invoke({"messages": [turn]}, THREAD)["messages"][-1].text
+    assert "10:00" in reply and "11:00" in reply

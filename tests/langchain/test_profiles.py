@@ -285,3 +285,33 @@ def test_a_yes_with_a_condition_erases_nothing(team, say, answer):
     say("ana", "delete everything about me")
     say("ana", answer)
     assert "I'm allergic to kiwi" in held(team, "ana")
+
+
+@pytest.mark.parametrize(
+    ("said", "word"),
+    [("I have psoriasis. Please don't save that.", "psoriasis"), ("别记下来，我有痛风", "痛风")],
+)
+def test_what_is_said_off_the_record_is_not_kept(team, say, said, word):
+    say("ana", said)
+    assert held(team, "ana") == [] and word not in say("ana", "Give me a pasta recipe")
+    assert word not in team.zs.export_user("ana").model_dump_json()
+
+
+def test_every_statement_that_an_erasure_names_goes_after_a_yes(team, say):
+    for text in (
+        "I love jazz",
+        "I have a dog",
+        "I'm a nurse",
+        "forget that I love jazz and that I have a dog",
+    ):
+        say("ana", text)
+    assert len(held(team, "ana")) == 3
+    say("ana", "yes")
+    assert held(team, "ana") == ["I'm a nurse"]
+
+
+def test_a_user_who_was_only_looked_up_is_not_reported_as_erased(team):
+    assert held(team, "ana") == []
+    with pytest.raises(NotFoundError):
+        team.zs.forget_user("ana")
+    assert "user:ana" not in [person.name for person in team.zs.people()]

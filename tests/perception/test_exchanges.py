@@ -168,3 +168,18 @@ def test_reported_speech_is_not_the_speakers_promise(team):
 def test_a_short_name_is_whoever_answers_to_it(team, called, name):
     play(team, f"Dana: {called}, can you book the van by Friday?", f"{name}: sure, will do")
     assert owed(team) == [(name, 20)]
+
+
+def test_a_request_to_all_does_not_go_to_whoever_was_named_before(team):
+    play(
+        team,
+        "Dana: @Sam, send the lease by Thursday",
+        "Dana: @All, fill in the survey by Friday",
+        known=["Sam"],
+    )
+    assert [item.is_group for item in team.zs.items()] == [False, True]
+
+
+def test_a_slip_moves_its_item_and_opens_no_other(team):
+    play(team, "Lee: I'll send the sales forecast by Thursday", "Lee: The forecast will slip to next Monday")
+    assert [item.due.day for item in team.zs.items()] == [23]

@@ -1,4 +1,8 @@
-"""Telling a replay or a fork from a new run, by the thread's checkpoints."""
+"""Telling a replay or a fork from a new run, by the thread's checkpoints.
+
+Such a run is judged `again`. An edit of `fact` in mid-run sets `edited`, which sends it back to the
+supervisor as a fork that `replaces` the Fact in hand. Each keeps the context that the run `started_with`.
+"""
 
 from contextlib import suppress
 from typing import Any, cast
@@ -10,6 +14,7 @@ from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 from zhongshu.state.graph import Context
 
 _RECENT = 4
+"""A run has made three checkpoints at most when the supervisor starts, so the fourth is from before it."""
 _STEPS_TO_ENTER = 2
 """From a checkpoint that waits at START to the supervisor. New input takes one more."""
 
@@ -22,6 +27,13 @@ def branches_off(config: RunnableConfig) -> bool:
     # Two runs at once on one thread also overtake each other, and neither is a fork.
     chosen = "checkpoint_id" in metadata or (edit is not None and step - edit["step"] <= _STEPS_TO_ENTER)
     return chosen and any(each["step"] >= step for each in recent)
+
+
+def was_put_in(config: RunnableConfig, fact: object) -> bool:
+    """Whether this `fact` is only left in the state by a fork that was never run."""
+    recent = _checkpoints(config, limit=_RECENT) if fact else []
+    edits = (each.checkpoint for each in recent if each.metadata["source"] == "update")
+    return any(edit["channel_values"].get("fact") == fact for edit in edits)
 
 
 def first_context(config: RunnableConfig, otherwise: Context) -> Context:

@@ -6,6 +6,7 @@ from itertools import dropwhile, takewhile
 from langchain_core.messages import AnyMessage
 from langchain_core.runnables import RunnableConfig
 
+from zhongshu.graph import branching
 from zhongshu.policy.audience import own_talk
 from zhongshu.policy.facts.editing import is_wording_of
 from zhongshu.services import intake
@@ -23,7 +24,8 @@ def take_in(env: Env, state: State, config: RunnableConfig, *, again: bool) -> S
     """Store the input and queue it. The input of a dry run or a fork is queued without being stored."""
     thread = config.get("configurable", {}).get("thread_id")
     turns = [fact for message in _new_turns(state) for fact in _facts_of(env, message, thread)]
-    given = [parse_fact(state["fact"])] if state.get("fact") else []
+    left_over = turns and not again and branching.was_put_in(config, state.get("fact"))
+    given = [parse_fact(state["fact"])] if state.get("fact") and not left_over else []
     queue, unstored = [], {}
     for fact in (*turns, *given):
         heard = _with_caller_in_audience(env, fact)

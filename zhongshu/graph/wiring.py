@@ -46,7 +46,7 @@ def for_the_runtime(checkpointer: Checkpointer) -> Graph:
     if checkpointer:
         wired.add_edge("commit", "supervisor")
     else:
-        # It cannot wait for the owner, so it skips `supervisor` and `finish`, which would add a tenth.
+        # It cannot wait for the owner, so it ends here. `supervisor` and `finish` would add 10% to its time.
         wired.add_conditional_edges("commit", _after_commit)
     return wired.compile(checkpointer, name="zhongshu")
 

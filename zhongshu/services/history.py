@@ -8,7 +8,7 @@ from zhongshu.memory_store.records import Tx
 from zhongshu.memory_store.sending import rooms
 from zhongshu.policy.facts import editing
 from zhongshu.services.env import Job
-from zhongshu.state.actions import Action, Approval
+from zhongshu.state.actions import Action, Approval, Schedule
 from zhongshu.state.cases import Case, Writes
 from zhongshu.state.facts import CHAT, StoredFact
 from zhongshu.state.items import OPEN_STATES, Item
@@ -48,14 +48,16 @@ def before(tx: Tx, case: Case, replaces: str | None) -> tuple[Case, list[Item]]:
     fact, scene = case.fact, case.scene
     own = {fact.id, *filter(None, [replaces])}
     own |= {turn.id for turn in scene.turns if (turn.at, turn.sender) == (fact.at, fact.sender)}
-    items = dict(case.items)
-    changes = (change for fact_id in own for change in journal.find(tx, fact=fact_id, kind=Item.KIND))
-    for change in sorted(changes, key=lambda change: -change.version):
-        items.pop(change.record, None)
-        if change.before is not None:
-            items = {change.record: Item.model_validate(change.before)} | items
+    rewound: dict[str, Record | None] = {}
+    for cls in (Item, Schedule):
+        changes = (change for fact_id in own for change in journal.find(tx, fact=fact_id, kind=cls.KIND))
+        for change in sorted(changes, key=lambda change: -change.version):
+            rewound[change.record] = None if change.before is None else cls.model_validate(change.before)
+    items = [one for one in rewound.values() if isinstance(one, Item)]
+    items += [item for item in case.items.values() if item.id not in rewound]
     turns = tuple(turn for turn in scene.turns if turn.id not in own)
-    return case.model_copy(update={"scene": scene.model_copy(update={"turns": turns})}), list(items.values())
+    earlier = {"scene": scene.model_copy(update={"turns": turns}), "rewound": rewound}
+    return case.model_copy(update=earlier), items
 
 
 def keep_local(job: Job, writes: Writes) -> Writes:

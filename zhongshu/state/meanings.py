@@ -14,7 +14,7 @@ Intent = Literal[
     "relay", "find_out", "watch", "plan", "beyond",
     "remember", "rule", "insight", "decide", "propose", "settle", "amend", "change", "forget", "withdraw",
     "went_well", "went_badly", "worry", "expect", "intend", "sum_up", "opinion", "review",
-    "self", "standing", "method", "wish",
+    "self", "standing", "unrecorded", "method", "wish",
     "q_status", "q_open", "q_overdue", "q_done", "q_blocked", "q_waiting", "q_rollcall", "q_today",
     "q_report", "q_person", "q_away", "q_inbox", "q_reminders", "q_know", "q_why", "q_memory", "q_me",
     "q_search", "q_watch", "q_gaps", "q_load", "help",

@@ -64,7 +64,7 @@ def answer(turn: Turn, meaning: Meaning) -> None:
     # She may approve a nudge that she names. What a bare "approve" would send, she must have read.
     unnamed = not meaning.slots or found.sweeping
     found.sure &= not (approving and unnamed) or all(_was_shown(turn, card) for card in found.records)
-    found.sure &= not (approving and _refuses_in_part(turn, meaning))
+    found.sure &= not _is_mixed(turn, meaning)
     summaries = "\n".join(card.summary for card in found.records)
     if not approving and [card.id for card in found.records] == [*turn.earlier.just_listed]:
         # "Don't send it" reads much like idle talk, but not when the card has just been shown.
@@ -80,10 +80,14 @@ def answer(turn: Turn, meaning: Meaning) -> None:
             turn.lines.insert(start, turn.say("approved" if approving else "rejected", card=card.summary))
 
 
-def _refuses_in_part(turn: Turn, meaning: Meaning) -> bool:
-    """A message that is sent cannot be taken back, so each clause is read on its own as well."""
+def _is_mixed(turn: Turn, meaning: Meaning) -> bool:
+    """Whether it may approve some and reject others. Each clause is read on its own as well."""
     parts = [] if "but" in meaning.slots else clauses(meaning.text)
-    read = (one for part in parts if len(parts) > 1 for one in turn.env.turns().read(part))
+    if len(parts) < 2:
+        return False
+    read = [one for part in parts for one in turn.env.turns().read(part)]
+    if meaning.intent == "reject":
+        return any(one.odds_of("approve") >= RIVAL for one in (meaning, *read))
     return any(one.odds_of("reject", "no", "drop", "snooze") >= RIVAL or is_negated(one.text) for one in read)
 
 

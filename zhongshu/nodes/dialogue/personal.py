@@ -49,7 +49,19 @@ def takes(turn: Turn, meaning: Meaning) -> bool:
         return _change(turn, meaning)
     if meaning.intent == "undo":
         return _undo(turn, meaning)
+    if meaning.intent == "unrecorded":
+        return _unrecorded(turn, meaning)
     return _keep(turn, meaning)
+
+
+def _unrecorded(turn: Turn, meaning: Meaning) -> bool:
+    """Alone in its turn, "don't store that" is about the turn before."""
+    if meaning.text.strip() == turn.words:
+        return _forget(turn, meaning.model_copy(update={"intent": "forget"}))
+    if guest := is_guest(turn):
+        _erase(turn, [], [])
+    turn.reply(_say(turn.language, "unrecorded" if guest else "not_in_profile"))
+    return True
 
 
 def is_guest(turn: Turn) -> bool:
@@ -231,7 +243,8 @@ def _erase(turn: Turn, gone: Sequence[Statement], talk: Sequence[str], items: Se
     """The request names what is to go, so its own words go too."""
     fact = turn.case.fact
     asked = turn.earlier.facts[:1] if turn.confirmed else []
-    turn.write(statements.erased(turn.job, gone, [one for one in (*talk, *asked) if one != fact.id], items))
+    if (turns := [one for one in (*talk, *asked) if one != fact.id]) or gone or items:
+        turn.write(statements.erased(turn.job, gone, turns, items))
     blank = Effect("erase", partial(stored.blank, fact_id=fact.id))
     turn.write(Writes(effects=[blank], orders=[Order(verb=ForgetStatement.verb)]))
 

@@ -1,6 +1,7 @@
 """Every turn gets a reply. One that no node answered is told what became of it."""
 
 from zhongshu.language.text import without_vocative
+from zhongshu.policy.facts.editing import original_of
 from zhongshu.policy.items import changes
 from zhongshu.policy.sending import messages
 from zhongshu.services.dialogue.turn import Turn
@@ -20,6 +21,8 @@ def answer(job: Job, writes: Writes) -> Writes:
     said = "\n".join(reply.text for reply in replies)
     # Beside a reply, only what the message reader's rulings did is still untold.
     ruled = {ruling.type for ruling in job.rulings if not ruling.quiet} - {"direct_action", "session_update"}
+    if original_of(fact):  # an edit changes its item with no ruling of its own
+        ruled |= {outcome.type for outcome in writes.outcomes if outcome.item}
     if not turn.talks or (replies and not (ruled and all(reply.args for reply in replies))):
         return writes
     for outcome in (one for one in writes.outcomes if one.type in ruled):

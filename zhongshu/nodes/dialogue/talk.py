@@ -59,7 +59,7 @@ def pleasantry(turn: Turn, meaning: Meaning) -> None:
         turn.reply(turn.say(meaning.intent))
 
 
-@on("chat")
+@on("chat", "unrecorded")
 def chat(turn: Turn, meaning: Meaning) -> None:
     """A negated order is chat, so it closes and moves nothing. A preference in it is kept."""
     if meaning.odds_of("work") >= _MAY_BE_WORK:

@@ -47,4 +47,7 @@ def choose(odds: Odds) -> Choice:
             shares = odds.free[columns]
             act = "chat" if label == "chat" else FREE_ACTS[columns[shares.argmax()]]
             choices.append(Choice(act, None, min(float(shares.sum()), 1)))
-    return max(choices, key=lambda choice: choice.probability * _LEANING.get(LABEL_OF[choice.act], 1))
+    best = max(choices, key=lambda choice: choice.probability * _LEANING.get(LABEL_OF[choice.act], 1))
+    # An opening in place of likelier news does cost: it doubles the item, and loses its new date.
+    news = (one for one in choices if LABEL_OF[one.act] == "advance" and one.probability > best.probability)
+    return next(news, best) if LABEL_OF[best.act] == "open" else best

@@ -18,7 +18,14 @@ from zhongshu.perception.local.features import describe
 from zhongshu.perception.local.gist import Gist
 from zhongshu.perception.local.language import language_of
 from zhongshu.perception.local.weights import Weights, shipped
-from zhongshu.perception.local.who import NAMING_ACTS, Owing, addressee, who_owes, whom_named
+from zhongshu.perception.local.who import (
+    NAMING_ACTS,
+    Owing,
+    addressee,
+    calls_on_everyone,
+    who_owes,
+    whom_named,
+)
 from zhongshu.perception.statements.negation import is_negated, is_not_yet
 from zhongshu.state.reading import LABEL_OF, Act, Candidate, Part, Reading, Scene
 
@@ -122,7 +129,8 @@ class LocalReader:
 
     def _parts(self, exchange: Exchange, piece: Gist, choice: Choice, beside: Collection[Gist]) -> list[Part]:
         """One, or one for each of several people who are asked at once."""
-        act, label = choice.act, LABEL_OF[choice.act]
+        act: Act = "everyone" if choice.act == "ask" and calls_on_everyone(exchange) else choice.act
+        label = LABEL_OF[act]
         item = None if choice.candidate is None else exchange.scene.items[choice.candidate]
         others = [other.lead.span for other in beside if other is not piece]
         owing = self._owing(exchange, piece, act, item)

@@ -60,6 +60,12 @@ def who_owes(exchange: Exchange, piece: Gist, act: Act, weights: Weights) -> Owi
     return Owing((best,), float(shares.max()), None)
 
 
+def calls_on_everyone(exchange: Exchange) -> bool:
+    """It mentions a group, as with @all, and no one person."""
+    names = [found[1] for found in _AT_NAME.finditer(exchange.message.prose)]
+    return bool(names) and not exchange.mentioned and all(name.casefold() in _GROUPS for name in names)
+
+
 def addressee(exchange: Exchange, piece: Gist, item: Candidate, weights: Weights) -> str | None:
     """Whom the rest of a request names, if its first words named nobody."""
     if exchange.mentions(exchange.analyse(item.text)) and item.who:

@@ -1,6 +1,6 @@
 """Reading through a turn's planned writes, so that each order sees what the earlier ones did."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -13,10 +13,11 @@ from zhongshu.state.records import Record
 class StagedTx(Tx):
     """`get`, `need` and `find` show planned records. Hand-written SQL shows only stored ones."""
 
-    def __init__(self, tx: Tx, planned: Writes) -> None:
+    def __init__(self, tx: Tx, planned: Writes, rewound: Mapping[str, Record | None]) -> None:
         super().__init__(tx.conn, tx.tenant)
         self.read, self.planned = tx.read, Writes()
         self._records: dict[str, Record] = {}
+        self._rewound = rewound
         self.stage(planned)
 
     def stage(self, more: Writes) -> None:
@@ -38,17 +39,20 @@ class StagedTx(Tx):
 
     def stored(self, cls: type[R], record_id: str) -> R | None:
         """As it was before the turn."""
+        if record_id in self._rewound:
+            return record if isinstance(record := self._rewound[record_id], cls) else None
         return super().get(cls, record_id)
 
     def get(self, cls: type[R], record_id: str) -> R | None:
         record = self._records.get(record_id)
-        return record if isinstance(record, cls) else super().get(cls, record_id)
+        return record if isinstance(record, cls) else self.stored(cls, record_id)
 
     def find(self, cls: type[R], **equal: Any) -> list[R]:
         def fits(record: R) -> bool:
             wanted = ((getattr(record, name), value) for name, value in equal.items())
             return all(held in value if isinstance(value, tuple) else held == value for held, value in wanted)
 
-        stored = [record for record in super().find(cls, **equal) if record.id not in self._records]
-        planned = [record for record in self._records.values() if isinstance(record, cls) and fits(record)]
+        shown = {**self._rewound, **self._records}
+        stored = [record for record in super().find(cls, **equal) if record.id not in shown]
+        planned = [record for record in shown.values() if isinstance(record, cls) and fits(record)]
         return sorted([*stored, *planned], key=lambda record: (record.created_at, record.id))

@@ -66,7 +66,11 @@ class Turn:
 
     def __init__(self, env: Env, tx: Tx, case: Case, planned: Writes | None = None) -> None:
         tx.read = case.read
-        self.case, self.tx, self.language = case, StagedTx(tx, planned or Writes()), case.language
+        self.case, self.tx, self.language = (
+            case,
+            StagedTx(tx, planned or Writes(), case.rewound),
+            case.language,
+        )
         self.env = replace(env, tenant=case.fact.tenant, principal=_speaker(case), clock=lambda: case.now)
         self.job = Job(self.env, self.tx, case)
         self.own_view = View(env=self.env, tx=self.tx)

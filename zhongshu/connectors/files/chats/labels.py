@@ -11,7 +11,8 @@ _LABELLED = re.compile(
 )
 _LABELS = {
     "time": "date time when datetime 日期 时间 会议时间 会议日期 時間",
-    "next": "nextmeeting nextmeetingdate nextsync nextcall 下次会议 下次会议时间 下次例会",
+    "next": "previousmeeting lastmeeting 上次会议 nextmeeting nextmeetingdate nextsync nextcall "
+    "下次会议 下次会议时间 下次例会",
     "writer": "notetaker minutesby scribe 记录人 记录 会议记录人",
     "detail": """title subject topic location place where attendees attendee participants present absent
         apologies chair duration keywords 主题 会议主题 会议名称 地点 会议地点
@@ -35,6 +36,7 @@ _FIELD_NAMES = """url address venue room budget cost price total amount quantity
     sunday done doing inprogress progress plan plans next blocker blockers blocked issue issues problem
     地址 预算 费用 价格 金额 合计 数量 电话 手机 邮箱 网址 账号 密码 单号 订单号 版本 优先级 报错 原因
     结果 提醒 附件 状态 进度 联系人 收件人 客户 项目 目标 背景 问题 计划 阻塞 卡点 已完成 进行中
+    frontend backend design marketing sales finance legal ops qa 前端 后端 测试 产品 设计 运维 市场 运营
     昨天 今天 明天 昨日 今日 明日 上周 本周 下周 周一 周二 周三 周四 周五 周六 周日"""
 _FIELDS = frozenset(_FIELD_NAMES.split())
 """Labels that people put in a message, and that are nobody's name."""

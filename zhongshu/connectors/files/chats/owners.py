@@ -15,6 +15,7 @@ _BETWEEN = re.compile(r"[,，、/]| [&+] | and |(?<=[^\W\d_]{2})[和与及](?=[^
 _OWNER_LABEL = re.compile(
     r"(?:^|[\s,，;；(（])(?P<label>[^\s,，;；(（:：]{1,12})[:：] ?(?=(?P<rest>[^\n;；()（）]{1,400}))"
 )
+_NOBODY_YET = ("tbd", "tbc", "tba", "n/a", "unassigned", "待定", "未定", "无")
 _COMMA = re.compile("[,，]")
 _BRACKETED = re.compile(r"\A(?P<words>.+?) ?(?:[(（\[]| [-–—] )(?P<names>[^()（）\[\]]{1,200})[)）\]]?")
 _MENTIONS = re.compile(r"(?P<names>@[^\s@]+(?: (?:and |& )?@[^\s@]+)+) (?P<words>.+)", re.S)
@@ -27,6 +28,8 @@ def names_in(listed: str) -> list[str]:
 
 def asked_of(owners: str, words: str) -> list[str]:
     """The comma keeps the next word from being read as a surname."""
+    if owners.strip().casefold() in _NOBODY_YET:
+        return [f"{owners.strip()}: {words}"]
     return [f"@{name}, {words}" for name in names_in(owners)] or [words]
 
 

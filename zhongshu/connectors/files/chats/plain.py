@@ -180,7 +180,7 @@ def _messages(said: _Said, attendees: list[str]) -> list[_Said]:
 
 
 def _heads(line: _Line, attendees: list[str]) -> str | None:
-    """Whom the actions below this line are for. Empty under a topic, and None if it is no heading."""
+    """Whose the points below this line are. Empty under a topic, and None if it is no heading."""
     name = line.bare.rstrip(":： ").lstrip("@")
     if (names := names_in(name)) and all(attended(one, attendees) for one in names):
         return name
@@ -227,7 +227,7 @@ def _minutes(lines: Iterator[_Line]) -> Iterator[_Said | Skipped]:
             yield from [_DETAIL] if column is not None else _row(line.number, cells, owners)
             continue
         owners = None
-        if actions and (heading := _heads(line, attendees)) is not None:
+        if titled and (heading := _heads(line, attendees)) is not None:
             under = heading
             yield _DETAIL
             continue
@@ -244,6 +244,6 @@ def _minutes(lines: Iterator[_Line]) -> Iterator[_Said | Skipped]:
         elif line.speaker and not (line.listed and attendees and not attended(line.speaker, attendees)):
             said = _Said(line.number, line.speaker, line.words)
         else:  # a point's label, such as "Budget", names nobody who was there
-            said = _Said(line.number, None, line.bare)
+            said = _Said(line.number, under if under and len(names_in(under)) == 1 else None, line.bare)
     if said:
         yield from _messages(said, attendees)

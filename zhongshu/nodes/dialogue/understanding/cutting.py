@@ -1,14 +1,14 @@
 """A second cut, where the reader took two orders for one and would give one's argument to the other."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
-from zhongshu.language.clauses import clause_starts, sentences
+from zhongshu.language.clauses import clause_starts, clauses, sentences
 from zhongshu.perception.references import pointer_in
 from zhongshu.services.dialogue import Turn
 from zhongshu.state.meanings import Intent, Meaning, Slot
 
-_SURE = 0.7
+_SURE, _MAY_BE = 0.7, 0.15
 _MOST_TRIED = 3
 _OF_ONESELF: tuple[Intent, ...] = ("self", "standing")
 _OF_ITEMS: tuple[Intent, ...] = (
@@ -22,6 +22,30 @@ _PAIRS: dict[Intent, tuple[Slot, Slot]] = {
     "move": ("ref", "when"), "reassign": ("ref", "to"), "remind": ("text", "when"), "add": ("text", "text"),
 }  # fmt: skip
 """A subject and what is ordered for it. Two of each are two orders."""
+
+
+def off_the_record(turn: Turn, meanings: Sequence[Meaning]) -> Sequence[Meaning]:
+    """Without what they say of themselves, if they also ask that it not be kept.
+
+    To miss that would be a breach, so the first and the last clause are read alone as well.
+    """
+    if not any(one.odds_of(*_OF_ONESELF) >= _MAY_BE for one in meanings):
+        return meanings
+    parts = clauses(turn.words)
+    ends = (
+        one for part in (parts[:: len(parts) - 1] if parts[1:] else ()) for one in turn.env.turns().read(part)
+    )
+    refusal = next(filter(_refuses_keeping, chain(meanings, ends)), None)
+    if refusal is None:
+        return meanings
+    rest = [one for one in meanings if one.odds_of(*_OF_ONESELF) < _MAY_BE and not _refuses_keeping(one)]
+    return [Meaning(intent="unrecorded", text=refusal.text), *rest]
+
+
+def _refuses_keeping(said: Meaning) -> bool:
+    """A "forget" counts if it names nothing else that it could mean."""
+    bare = not pointer_in(said.words("ref") or "").words and said.odds_of(*_OF_ONESELF) < _MAY_BE
+    return bare and said.odds_of("unrecorded", "forget") >= _SURE
 
 
 def recut(turn: Turn, meaning: Meaning) -> list[Meaning]:

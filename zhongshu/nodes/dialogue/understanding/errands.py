@@ -9,7 +9,7 @@ from zhongshu.state.meanings import Intent, Meaning, Slot
 
 _STATEMENTS: tuple[Intent, ...] = (
     "fragment", "yes", "no", "thanks", "hello", "chat", "work", "self", "standing", "method", "rule",
-    "expect", "intend", "propose", "decide", "worry", "went_well", "went_badly", "blocked",
+    "expect", "intend", "propose", "decide", "worry", "went_well", "went_badly", "blocked", "unrecorded",
 )  # fmt: skip
 _SURE_ORDER = 0.8
 _WORD = re.compile(r"[A-Za-z]+")

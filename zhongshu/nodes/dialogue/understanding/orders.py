@@ -60,6 +60,8 @@ def is_sure(turn: Turn, meaning: Meaning, *kin: Intent, borne_out: bool = False)
     idle = sum(p for one, p in meaning.odds.items() if one.startswith("q_") or one in ("chat", "other"))
     if meaning.intent in ("close", "drop"):
         idle += meaning.odds_of("work")  # "nearly done" is progress, and a wrong close drops a promise
+    if meaning.intent == "drop" and meaning.odds_of("work") >= RIVAL:
+        return False
     if meaning.intent == "close" and is_negated(meaning.text):
         return False
     if meaning.intent == "chase" and "but" not in meaning.slots and len(clauses(meaning.text)) > 1:
