@@ -138,6 +138,17 @@ def test_history_reaches_no_channel_until_it_is_adopted(team):
     assert [a.to for a in team.sent_of("nudge")] == ["Sam"]
 
 
+def test_a_later_file_brings_news_of_an_adopted_item_and_messages_nobody(team):
+    def ingest(when, text):
+        with team.zs.replay() as replay:
+            list(replay.feed(Fact(at=at(when), sender="Sam", text=text)))
+
+    ingest("03-12 10:00", "I'll send the signed lease by Friday.")
+    item = team.zs.adopt(team.zs.items()[0].id)
+    ingest("03-13 10:00", "The signed lease is done, I have just sent it.")
+    assert (team.zs.item(item.id).state, team.sent) == ("done", [])
+
+
 def test_a_replay_never_fires_a_live_timer(team):
     remind(team)
     list(team.zs.replay().run_on(at("12-31 12:00")))

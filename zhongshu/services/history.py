@@ -20,10 +20,14 @@ def is_history(fact: StoredFact) -> bool:
     return fact.replayed and not fact.live
 
 
-def may_be_news_of(fact: StoredFact, item: Item) -> bool:
+def may_be_news_of(case: Case, item: Item) -> bool:
     """An edit is no news of the items that its earlier words opened: it rewords them."""
+    fact = case.fact
     reworded = editing.is_wording_of(editing.original_of(fact), item.source)
-    return item.created_at <= fact.at and not (item.live and is_history(fact)) and not reworded
+    out_of_reach = (
+        item.live and is_history(fact) and not (item.id in case.adopted and item.touched_at <= fact.at)
+    )
+    return item.created_at <= fact.at and not (out_of_reach or reworded)
 
 
 def as_edited(tx: Tx, fact: StoredFact) -> StoredFact:

@@ -160,7 +160,8 @@ def _with_scene(tx: Tx, case: Case) -> Case:
     turns = [turn for turn in said if turn.at <= fact.at and not editing.is_wording_of(edited, turn.id)]
     replied_to = context.turn(tx, reply_to) if reply_to else None
     quoted = replied_to[0] if replied_to and shared(replied_to[1]) else None
-    live_too = not history.is_history(fact)
+    adopted = context.adopted(tx) if history.is_history(fact) else frozenset[str]()
+    live_too = bool(adopted) or not history.is_history(fact)
     nearest = context.nearest_items(tx, fact, live_too=live_too) if fact.kind == "message" else []
     named = context.items_naming(tx, sorted(search_keys(fact)))
     if events.reopens(fact):
@@ -188,6 +189,7 @@ def _with_scene(tx: Tx, case: Case) -> Case:
     loaded: dict[str, object] = {
         "scene": scene,
         "language": language,
+        "adopted": adopted,
         "more_items": len(nearest) > context.CANDIDATES,
     }
     if fact.kind != "message":
@@ -211,7 +213,7 @@ def widened(tx: Tx, case: Case) -> Case:
 
 def with_items(case: Case, items: Iterable[Item]) -> Case:
     """The case with these as its candidates. People speak only of items that they may see, or owe."""
-    items = (item for item in items if history.may_be_news_of(case.fact, item) and item.act not in SUBJECTS)
+    items = (item for item in items if history.may_be_news_of(case, item) and item.act not in SUBJECTS)
     fact = case.fact
 
     def is_known(item: Item) -> bool:

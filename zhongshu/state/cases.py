@@ -37,6 +37,8 @@ class Case(Model):
     """For an item's timer: a message in which the chat model, looking again, saw the item end."""
     more_items: bool = False
     """Other items are open than the ones loaded."""
+    adopted: frozenset[str] = frozenset()
+    """For history: the live items that it may bring news of, since no live chat does."""
     rewound: dict[str, Any] = Field(default_factory=dict, exclude=True, repr=False)
     """In a replay: by id, each item and reminder that the Fact changed, as it was; None if it made it."""
     read: dict[str, Any] = Field(default_factory=dict, exclude=True, repr=False)

@@ -49,6 +49,12 @@ _OPENED_BY_THEN = items.c.created_at <= sa.bindparam("_at")
 _IN_REACH = sa.or_(~items.c.live, sa.bindparam("_live", type_=sa.Integer) == 1)
 _CANDIDATES = _NEAREST.where(_OPENED_BY_THEN, _IN_REACH).limit(CANDIDATES + 1)
 _BY_ID = _PACKED.where(where(items, "id"))
+_ITS_SOURCE = sa.and_(facts.c.tenant == items.c.tenant, facts.c.id == items.c.source)
+_ADOPTED = (
+    sa.select(items.c.id)
+    .join_from(items, facts, _ITS_SOURCE)
+    .where(OPEN, items.c.live, items.c.act != "remind", sa.or_(facts.c.kind == "command", ~facts.c.live))
+)
 _GOALS = sa.select(items.c.id, sa.func.coalesce(items.c.words, items.c.goal)).where(OPEN)
 _NAMING = _PACKED.where(OPEN, sa.cast(items.c.refs, sa.Text).contains(sa.bindparam("_ref")))
 _PEOPLE = sa.select(people.c.name, sa.cast(people.c.aliases, sa.Text)).where(where(people))
@@ -95,6 +101,11 @@ def nearest_items(tx: Tx, fact: StoredFact, *, live_too: bool) -> list[Item]:
     at = f"{fact.at.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f}"  # as SQLite holds a time
     rows = tx.plain(_CANDIDATES, sender=fact.sender, channel=fact.channel, at=at, live=int(live_too))
     return [_item(packed) for (packed,) in rows]
+
+
+def adopted(tx: Tx) -> frozenset[str]:
+    """The open live items that no live message or event opened: they came from a file, or by command."""
+    return frozenset(item_id for (item_id,) in tx.plain(_ADOPTED))
 
 
 def items_with(tx: Tx, ids: list[str]) -> list[Item]:

@@ -19,7 +19,7 @@ def is_reminder(record: object) -> bool:
 
 def _open(turn: Turn) -> list[Item]:
     found = turn.view.find(Item, state=OPEN_STATES)
-    return [item for item in found if history.may_be_news_of(turn.case.fact, item) and not is_reminder(item)]
+    return [item for item in found if history.may_be_news_of(turn.case, item) and not is_reminder(item)]
 
 
 def followed(turn: Turn) -> list[Item]:
