@@ -152,3 +152,27 @@ def test_a_slip_stays_with_its_debtor_while_another_covers(team, item):
     team.zs.go_on_leave("2026-03-20", "Omar", cover="Sam")
     assert item("quote").who == "Sam" and [one.who for one in team.zs.report().slipped] == ["Omar"]
     assert [len(team.zs.one_on_one(who).slipped) for who in ("Omar", "Sam")] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("clause", "turn"),
+    [
+        (
+            "<work>the audit needs a little more",
+            "<close>{ref|the cert} is done, {ref|the audit} needs a little more",
+        ),
+        ("<chat>no need to chase Sam", "<chase>chase {ref|everything}, no need to chase {who|Sam}"),
+        ("<work>if Sam is late", "<close>if Sam is late, close {ref|the cert}"),
+    ],
+)
+def test_a_clause_that_says_something_else_makes_it_ask_first(team, talk, item, clause, turn):
+    talk.mark(clause)
+    assert "Say yes" in talk(turn)
+    assert item("audit").is_open and item("cert").is_open and team.sent_of("nudge") == []
+
+
+def test_a_member_takes_back_their_own_change_and_the_owner_hears(team, talk, item):
+    talk("<move>I need {when|two more days} on {ref|the audit}", "Sam")
+    assert item("audit").due.day == 22
+    talk("<undo>undo", "Sam")
+    assert item("audit").due.day == 20 and any("took back" in one.text for one in team.sent_of("report"))

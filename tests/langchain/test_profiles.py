@@ -315,3 +315,17 @@ def test_a_user_who_was_only_looked_up_is_not_reported_as_erased(team):
     with pytest.raises(NotFoundError):
         team.zs.forget_user("ana")
     assert "user:ana" not in [person.name for person in team.zs.people()]
+
+
+def test_a_rare_word_is_a_subject_and_never_what_was_just_said(team, say):
+    for text in ("I have eczema", "I live in Leeds", "forget my eczema", "yes"):
+        say("ana", text)
+    assert held(team, "ana") == ["I live in Leeds"]
+
+
+def test_a_lone_message_with_no_id_is_a_new_turn_each_time(team):
+    hook = zhongshu_hook(team.zs, user="ana")
+    for text in ("I have gout", "delete everything about me", "yes", "I have gout"):
+        team.now = team.now.replace(minute=team.now.minute + 1)
+        hook.invoke([("user", text)])
+    assert held(team, "ana") == ["I have gout"]

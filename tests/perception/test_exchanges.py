@@ -183,3 +183,12 @@ def test_a_request_to_all_does_not_go_to_whoever_was_named_before(team):
 def test_a_slip_moves_its_item_and_opens_no_other(team):
     play(team, "Lee: I'll send the sales forecast by Thursday", "Lee: The forecast will slip to next Monday")
     assert [item.due.day for item in team.zs.items()] == [23]
+
+
+def test_more_days_count_from_the_deadline(team):
+    play(
+        team,
+        "Lee: I'll sign the vendor contract by March 25",
+        "Lee: I need two more days on the vendor contract",
+    )
+    assert [item.due.day for item in team.zs.items()] == [27]

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, islice
+from zlib import crc32
 
 import numpy as np
 import torch
@@ -30,6 +31,10 @@ BATCH, RATE = 48, 2e-3
 _INPUTS = ("held", "said", "held_marks", "said_marks")
 _BOTH_WAYS = ("same", "replaces", "unrelated")
 _LONGEST_TALK, _NEAR_TALK = 100, 8
+_LEAD_INS = {
+    "en": ("We decided to ", "We decided to ", "I've decided: ", "Agreed that ", "From now on ", "OK so "),
+    "zh": ("我们决定", "我决定", "定了，", "以后", "商量下来，"),
+}
 Talk = Mapping[str, Sequence[str]]
 
 
@@ -70,13 +75,25 @@ def safeguards(chance: random.Random) -> Iterator[list[Pair]]:
             yield [Pair(held, deed, "breaks"), Pair(held, chance.choice(harmless), "unrelated")]
 
 
+def announced(said: str) -> str:
+    """With a lead-in, which must change no relation. Each text has one, so that it is encoded once."""
+    lead_ins = _LEAD_INS[language_of_turn(said, "en")]
+    lead_in = lead_ins[crc32(said.encode()) % len(lead_ins)]
+    if lead_in == "We decided to " and not said.lower().startswith("we "):
+        lead_in = "We decided "
+    return lead_in + (said[3:] if lead_in.endswith("to ") else said)
+
+
 def drawn(groups: Sequence[list[Pair]], talk: Talk, chance: random.Random) -> Iterator[Pair]:
     """A rewording stands for its statement, and statements of different groups are unrelated."""
     for group in groups:
         wordings = [group[0].held] * 2 + [pair.said for pair in group if pair.relation == "same"]
-        for _, said, relation in group:
+        for _, written, relation in group:
+            said = written
             held = chance.choice([each for each in wordings if each != said] or wordings)
             swap = relation in _BOTH_WAYS and chance.random() < 0.25
+            if relation != "answers" and len(said) > 6 and chance.random() < 0.15:
+                said = announced(said)
             yield Pair(*((said, held) if swap else (held, said)), relation)
         yield Pair(chance.choice(wordings), chance.choice(talk[group[0].held]), "unrelated")
         if chance.random() < 0.5:
@@ -127,6 +144,7 @@ def main() -> None:
     groups = [*revalued(pairs.groups(), chance), *safeguards(chance)]
     talk = talk_near(groups, encoder)
     texts = {text for group in groups for pair in group for text in pair[:2]}.union(*talk.values())
+    texts |= {announced(pair.said) for group in groups for pair in group}
     inputs = Inputs({text: statement(encoder, text) for text in texts})
     members = [trained(groups, talk, inputs, args.epochs, seed) for seed in range(args.members)]
     export(Ensemble(members), dict(zip(_INPUTS, inputs.of(groups[0][:1]), strict=True)), NETWORK)

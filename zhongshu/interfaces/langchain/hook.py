@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from typing import Any
+from uuid import uuid4
 
 from langchain_core.messages import AnyMessage, convert_to_messages
 from langchain_core.runnables import Runnable, RunnableLambda
@@ -32,6 +33,9 @@ def zhongshu_hook(
         is_list = isinstance(given, Sequence)
         held = given if is_list else given["messages"] if isinstance(given, Mapping) else given.messages
         messages: list[AnyMessage] = convert_to_messages(held)  # type: ignore[assignment]
+        if len(messages) == 1 and messages[0].id is None:
+            # With no history to place it in, the same words again are a new turn.
+            messages = [messages[0].model_copy(update={"id": str(uuid4())})]
         conversation.hear(messages)
         told, _ = conversation.briefed(messages, messages)
         return told if is_list else {"llm_input_messages": told}

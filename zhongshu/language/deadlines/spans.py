@@ -13,6 +13,7 @@ from zhongshu.language.workdays import WorkCalendar
 _MINUTES = {"minute": 1, "hour": 60, "day": 1440, "week": 10080}
 _ENGLISH, _CHINESE = Pattern(rf"\b{english_times.LENGTH}"), Pattern(chinese_times.LENGTH)
 _EARLIER = Pattern(r"\b(?:earlier|sooner|early|forward|up|ahead|pull\w*)\b|^-|[提往向]前|早")
+_AGAIN = Pattern("再[给要]|多[给要]")
 _AROUND_A_MOVE = Pattern(
     r"(?:\b(?:(?:push|slip|delay|postpon|extend|mov|bump|bring|pull|shift|snooz|defer)\w*|it|by|for|and|back|"
     r"out|later|extra|earlier|sooner|early|forward|up|ahead|please)\b|[提往向]前|[往向推延]后|推迟|延期|顺延|"
@@ -47,6 +48,16 @@ def move_in(words: str) -> list[Span]:
         return []
     sign = -1 if _EARLIER.within(rest) else 1
     return [Span(sign * span.count, span.unit) for _, span in found]
+
+
+def extension_in(text: str) -> list[Span]:
+    """The span of "two more days" or 再给两天, which counts from a deadline and not from now."""
+    plain = normalise(text)[:500].replace("another ", "a more ").replace("an extra ", "a more ")
+    return [
+        span
+        for found, span in spans_in(plain)
+        if " more" in found[0] or _AGAIN.within(plain[: found.start()][-3:])
+    ][:1]
 
 
 def moved(at: datetime, spans: list[Span], calendar: WorkCalendar) -> datetime:

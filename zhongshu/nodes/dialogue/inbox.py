@@ -4,6 +4,8 @@ from zhongshu.language.clauses import clauses
 from zhongshu.memory_store.judging import verdicts
 from zhongshu.memory_store.provenance import journal
 from zhongshu.nodes.concern.by_hand.undo import is_reversible
+from zhongshu.nodes.concern.by_hand.undo import reverse as reversed_by
+from zhongshu.nodes.concern.rights import tell
 from zhongshu.nodes.dialogue.knowledge import knowing
 from zhongshu.nodes.dialogue.understanding import candidates
 from zhongshu.nodes.dialogue.understanding.orders import (
@@ -24,6 +26,7 @@ from zhongshu.state.actions import Action, Approval, Schedule
 from zhongshu.state.cases import Writes
 from zhongshu.state.commands.inbox import Approve, ListCards, Reject
 from zhongshu.state.commands.items import Redo, Undo
+from zhongshu.state.facts import Order
 from zhongshu.state.items import Item
 from zhongshu.state.meanings import Meaning
 from zhongshu.state.records import Change
@@ -144,12 +147,28 @@ def undo(turn: Turn, meaning: Meaning) -> None:
                 ]
                 turn.confirm(turn.say("undo_earlier", what=changes.named(turn.language, changed[:1])))
             check(turn, meaning, "no", "reopen", "redo")
+            if not turn.case.by_owner and steps and all(map(_changed_an_item, steps)):
+                return _take_back_own(turn, fact_id)
             return reverse(turn, Undo(fact_id), "undone")
         if not steps and any(order.verb not in (Undo.verb, Redo.verb) for order in verdict.orders):
             return turn.reply(turn.say("cannot_undo"))
     if named:
         instead(turn, meaning, "reopen", odds=RIVAL)
     return None if turn.hosted else turn.reply(turn.say("nothing_to_undo"))
+
+
+def _changed_an_item(step: Change) -> bool:
+    return step.kind == Item.KIND and step.before is not None
+
+
+def _take_back_own(turn: Turn, fact_id: str) -> None:
+    """A member's last turn. Whoever heard of that change hears that it is taken back."""
+    writes = reversed_by(turn.job, [fact_id])
+    turn.lines.append(turn.say("undone"))
+    for item in [record for record in writes.records if isinstance(record, Item)]:
+        turn.lines += changes.described(turn.language, turn.tx.stored(Item, item.id), item, turn.case.now)
+        writes += tell(turn.job, item, "member_undid")
+    turn.write(writes + Writes(orders=[Order(verb=Undo.verb, subject=fact_id)]))
 
 
 @order("redo")

@@ -176,6 +176,10 @@ def _undo(turn: Turn, meaning: Meaning) -> bool:
     just_said = [] if turn.case.by_owner else _just_said(turn, statements.held(turn.job))
     if not (just_said and is_sure(turn, meaning)):
         return False
+    if all(one.version == 1 for one in just_said):  # there is nothing to go back to
+        _erase(turn, just_said, [])
+        turn.reply(_say(turn.language, "erased"))
+        return True
     for statement in just_said:
         turn.write(undo.reverse(turn.job, statement.facts[-1:], statement.id))
     turn.reply(_say(turn.language, "undone"))

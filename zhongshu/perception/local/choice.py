@@ -48,6 +48,6 @@ def choose(odds: Odds) -> Choice:
             act = "chat" if label == "chat" else FREE_ACTS[columns[shares.argmax()]]
             choices.append(Choice(act, None, min(float(shares.sum()), 1)))
     best = max(choices, key=lambda choice: choice.probability * _LEANING.get(LABEL_OF[choice.act], 1))
-    # An opening in place of likelier news does cost: it doubles the item, and loses its new date.
-    news = (one for one in choices if LABEL_OF[one.act] == "advance" and one.probability > best.probability)
+    # An opening in place of a likelier new date does cost: it doubles the item, and the old date stands.
+    news = (one for one in choices if one.act == "redate" and one.probability > best.probability)
     return next(news, best) if LABEL_OF[best.act] == "open" else best

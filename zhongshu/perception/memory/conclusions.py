@@ -114,6 +114,8 @@ def is_task(signal: Signal) -> bool:
 
 def outweighs(stated: Signal, read: Signal) -> bool:
     """A plain statement of who is in charge reads like a request to them, though one with no date."""
+    if read.act == "risk":  # a rule that names what it guards against reads like one
+        return stated.confidence >= SURE_OVERHEARD
     return stated.confidence >= BEYOND_DOUBT and read.act == "ask" and read.due is None
 
 

@@ -1,6 +1,7 @@
 """Whether words mean a whole profile, what was just said, or some subject in it."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from zhongshu.perception.examples import Examples
@@ -12,7 +13,20 @@ _ABOUT = re.compile(r"\babout\b|关于|[说讲提]过的", re.I)
 
 def kind_of(words: str, encoder: Encoder) -> str:
     """`everything`, `last` or `subject`."""
-    return _EXAMPLES.kind_of_known(words) or _EXAMPLES.kind_of(words, encoder, lead=0.15) or "subject"
+    kind = _EXAMPLES.kind_of_known(words) or _EXAMPLES.kind_of(words, encoder, lead=0.15) or "subject"
+    # A rare word looks like nothing to the sorter. It names a subject, and is no way to say "that".
+    return "subject" if kind == "last" and not _words_of("last").issuperset(_words(words)) else kind
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[a-z]+|[^\W\d_a-z]", text.casefold())
+
+
+@cache
+def _words_of(kind: str) -> frozenset[str]:
+    return frozenset(
+        word for said, its in _EXAMPLES.labelled().items() if its == kind for word in _words(said)
+    )
 
 
 def topic_of(words: str) -> str:

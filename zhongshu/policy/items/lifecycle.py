@@ -3,12 +3,13 @@
 from datetime import datetime, timedelta
 from typing import Any
 
+from zhongshu.language.deadlines import spans
 from zhongshu.language.masking import masked_as_in
 from zhongshu.language.text import is_addressed, without_vocative
 from zhongshu.policy.adjudication import SURE_TO_OPEN, ending_of
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.binding import is_party, only_claims
-from zhongshu.policy.sending.hours import working_days_later
+from zhongshu.policy.sending.hours import calendar_of, working_days_later
 from zhongshu.state.cases import Binding, Case
 from zhongshu.state.items import Item, ItemState, NextAction
 from zhongshu.state.reading import Act, Turn
@@ -97,6 +98,12 @@ def advanced(case: Case, binding: Binding, item: Item, *, promote: bool, take_da
     redated = may_date and fact.at >= item.touched_at and _moves_date(binding, item)
     if redated:
         fields |= {"due": signal.due, "assumed": signal.assumed, "timed": signal.timed}
+        # To ask for more time never brings a deadline nearer.
+        if item.due and signal.due and signal.due < item.due and (more := spans.extension_in(signal.text)):
+            fields |= {
+                "due": spans.moved(item.due, more, calendar_of(case.tenant, item.zone)),
+                "timed": item.timed,
+            }
     revived = ordered and party and item.next_at is None and item.state == "escalated"
     if (
         promote

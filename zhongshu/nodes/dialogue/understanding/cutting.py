@@ -65,7 +65,10 @@ def recut(turn: Turn, meaning: Meaning) -> list[Meaning]:
 def _breaks(meaning: Meaning) -> Iterator[int]:
     """Clause starts that are inside no argument, with a subject before them."""
     spans = [meaning.span_of(words) for stretches in meaning.slots.values() for words in stretches]
-    for place in clause_starts(meaning.text)[1:]:
+    # After a comma first, since "and" may only join two subjects of one order.
+    for place in sorted(
+        clause_starts(meaning.text)[1:], key=lambda at: meaning.text[:at].rstrip()[-1:].isalnum()
+    ):
         if not any(start < place < end for start, end in spans) and _has_subject(_before(meaning, place)):
             yield place
 

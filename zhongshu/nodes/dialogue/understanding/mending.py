@@ -6,6 +6,7 @@ from itertools import islice
 
 from zhongshu.language.clauses import clauses
 from zhongshu.language.deadlines import find_deadline
+from zhongshu.language.deadlines import spans as lengths
 from zhongshu.language.names import is_meant, mentions_in
 from zhongshu.language.text import terms
 from zhongshu.nodes.dialogue.understanding.cutting import off_the_record, recut
@@ -158,6 +159,8 @@ def _with_their_clauses(meaning: Meaning) -> tuple[str, ...]:
 
 def _whole_time(turn: Turn, meaning: Meaning, tagged: str) -> str:
     """A tag that misses the 下 of 下周三 would be a week out."""
+    if meaning.intent == "move" and lengths.move_in(tagged):
+        return tagged
     found = find_deadline(references.rest_of(meaning, "when"), turn.case.now)
     return found.words if found and tagged in found.words and found.words in meaning.text else tagged
 

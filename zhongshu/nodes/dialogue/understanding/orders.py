@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, NoReturn
 
-from zhongshu.language.clauses import clauses, is_question
+from zhongshu.language.clauses import clauses, is_conditional, is_question
 from zhongshu.memory_store.records import R
 from zhongshu.perception.statements.negation import is_negated
 from zhongshu.policy.facts.editing import original_of
@@ -27,6 +27,7 @@ BORNE_OUT = 0.55
 """Enough when the words also fit something that exists, and no rival says that they order nothing."""
 RIVAL = 0.15
 MOST_OFFERED = 8
+_ON_WHAT_IT_NAMES: tuple[Intent, ...] = ("close", "drop", "chase", "reopen", "pin", "stop_reminder")
 
 
 def takes_orders(turn: Turn) -> bool:
@@ -60,6 +61,8 @@ def is_sure(turn: Turn, meaning: Meaning, *kin: Intent, borne_out: bool = False)
     idle = sum(p for one, p in meaning.odds.items() if one.startswith("q_") or one in ("chat", "other"))
     if meaning.intent in ("close", "drop"):
         idle += meaning.odds_of("work")  # "nearly done" is progress, and a wrong close drops a promise
+    if is_conditional(turn.words) or _has_a_dissenting_clause(turn, meaning, kin):
+        return False
     if meaning.intent == "drop" and meaning.odds_of("work") >= RIVAL:
         return False
     if meaning.intent == "close" and is_negated(meaning.text):
@@ -69,6 +72,24 @@ def is_sure(turn: Turn, meaning: Meaning, *kin: Intent, borne_out: bool = False)
     if turn.hosted or is_question(meaning.text):
         return odds >= SURE_UNSEEN
     return idle < RIVAL * 1.5 and odds >= (BORNE_OUT if borne_out else SURE)
+
+
+def _has_a_dissenting_clause(turn: Turn, meaning: Meaning, kin: Sequence[Intent]) -> bool:
+    """A later clause gave it a person or a second subject, but says something else when it is read alone.
+
+    So it is in "the notes are done, the design nearly" and "chase them all, no need to chase Sam".
+    """
+    first, *later = clauses(meaning.text) or [""]
+    people, subjects = meaning.slots.get("who", ()), meaning.slots.get("ref", ())
+    given = (*people, *(subjects if any(words in first for words in subjects) else ()))
+    for clause in later if meaning.intent in _ON_WHAT_IT_NAMES and "but" not in meaning.slots else ():
+        if any(words in clause and words not in first for words in given):
+            alone = turn.env.turns().read(clause)[0]
+            if alone.odds_of(meaning.intent, *kin, "fragment") < SURE and references.has_content(
+                references.rest_of(meaning.model_copy(update={"text": clause}))
+            ):
+                return True
+    return False
 
 
 def check(turn: Turn, meaning: Meaning, *kin: Intent, found: Found[Any] | None = None, **fields: Any) -> None:
@@ -82,8 +103,9 @@ def check(turn: Turn, meaning: Meaning, *kin: Intent, found: Found[Any] | None =
         turn.pass_on()  # it may be their own promise or news, which needs no yes
         raise Finished
     what = changes.named(turn.language, found.records) if found else ""
+    condition = turn.say("no_conditions") if is_conditional(turn.words) else ""
     deed = turn.say(f"do_{meaning.intent}", **{"what": what} | fields)
-    raise AskingBack(turn.say("did_you_mean", deed=deed), "yes", unsure=not sure)
+    raise AskingBack(condition + turn.say("did_you_mean", deed=deed), "yes", unsure=not sure)
 
 
 def resolved(

@@ -91,6 +91,7 @@ def hear(turn: Turn, meanings: Sequence[Meaning]) -> Sequence[Meaning]:
     if not (item := heard[0] if labelled else _answered(turn, heard, said)):
         if turn.addressed and turn.talks and not turn.earlier.question:
             turn.reply(say(turn.language, "still_asked", asker=heard[0].asker, question=heard[0].goal))
+            return [one for one in meanings if one.intent != "fragment"]  # it corrects nothing earlier
         return meanings
     text = turn.words if len(said) == len(meanings) else " ".join(one.text.strip() for one in said)
     text = text[labelled.end() :] if labelled else text
@@ -128,7 +129,8 @@ def _answered(turn: Turn, asked: list[Item], said: Sequence[Meaning]) -> Item | 
         ):
             return item
     sent = [item for item in asked if turn.tx.find(Action, item=item.id, to=item.who, status="sent")]
-    if not sent or bound or turn.earlier.question or said[0].odds_of("hello") >= SURE:
+    leans = turn.addressed and all(one.intent == "fragment" for one in said)
+    if not sent or (bound and not leans) or turn.earlier.question or said[0].odds_of("hello") >= SURE:
         return None
     if turn.addressed:
         # What is said in private goes on only if it can be nothing but the answer.
