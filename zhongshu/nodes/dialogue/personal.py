@@ -99,6 +99,8 @@ def _keep(turn: Turn, meaning: Meaning) -> bool:
     turn.rulings += [one for one in wishes if one not in turn.rulings]
     if not wishes or kept.version > 1:
         _report(turn, kept, asked=meaning.intent == "remember")
+    if turn.case.by_owner and meaning.intent == "self" and not (wishes or turn.hosted):
+        turn.read_as("pref", kept.text)  # her habits are offered as answers to her plans' questions
     return True
 
 
@@ -222,6 +224,9 @@ def _all_meant(turn: Turn, meaning: Meaning, held: Sequence[Statement]) -> tuple
     if turn.confirmed and "ids" in turn.kept:
         return [one for one in held if one.id in turn.kept["ids"]], True
     best, plain = _meant(turn, meaning, held)
+    if "ref" not in meaning.slots and not pointer_in(meaning.text).back:
+        # The tags may have missed the subject, so what was just said is only a last guess.
+        return _on_subject(turn, held, meaning.text, every=False) or _just_said(turn, held), False
     if not (subject := _subject_of(turn, meaning)):
         pointed = pointer_in(meaning.words("ref") or "").places
         return ([best] if best else []) if pointed else _just_said(turn, held), plain
@@ -229,13 +234,15 @@ def _all_meant(turn: Turn, meaning: Meaning, held: Sequence[Statement]) -> tuple
     parts = clauses(meaning.text[meaning.span_of(meaning.slots["ref"][0])[0] :], "and", "和", "、")
     subjects = [part for part in parts if pointer_in(part).words] if len(parts) > 1 else [subject]
     every = pointer_in(meaning.text).every
-    meant = {one.id for part in subjects for one in _on_subject(turn, held, references.topic_of(part), every)}
+    meant = {
+        one.id for part in subjects for one in _on_subject(turn, held, references.topic_of(part), every=every)
+    }
     named = best is not None and fits(pointer_in(subject).words, [(best.text,)], None)[0] >= NAMED
     sure = plain and named and best is not None and not best.standing and len(subjects) == 1
     return [one for one in held if one.id in meant], sure
 
 
-def _on_subject(turn: Turn, held: Sequence[Statement], subject: str, every: bool) -> list[Statement]:
+def _on_subject(turn: Turn, held: Sequence[Statement], subject: str, *, every: bool) -> list[Statement]:
     """The nearest, and those about as near. "Everything about…" reaches further."""
     ranked = profiles.ranked(turn.env, turn.tx, held, subject)
     share = AS_NEAR_FOR_ALL if every else AS_NEAR

@@ -13,16 +13,18 @@ from zhongshu.nodes.dialogue.understanding.arguments import (
     named_ahead,
     open_ones,
 )
-from zhongshu.nodes.dialogue.understanding.orders import carry_out, check, order, show_cards
+from zhongshu.nodes.dialogue.understanding.orders import carry_out, check, order, show_cards, takes_orders
 from zhongshu.perception.references import is_possessive, is_pronoun
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.items import changes
 from zhongshu.policy.items.focus import is_overdue
 from zhongshu.policy.sending import wording
+from zhongshu.policy.sending.hours import calendar_of
 from zhongshu.services import dates, team
-from zhongshu.services.dialogue import Turn, references
+from zhongshu.services.dialogue import Turn, on, references
 from zhongshu.services.dialogue.references import Found
 from zhongshu.state.actions import Action
+from zhongshu.state.base import zone_name
 from zhongshu.state.commands import items as one
 from zhongshu.state.commands import team as several
 from zhongshu.state.items import Item
@@ -98,14 +100,34 @@ def reopen(turn: Turn, meaning: Meaning) -> None:
             carry_out(turn, several.ReopenItem(item.id, meaning.words("when")))
 
 
-@order("move")
+@on("move", overheard="anyone")
 def move(turn: Turn, meaning: Meaning) -> None:
+    if not turn.addressed:
+        return _overhear_move(turn, meaning)
+    if not takes_orders(turn):
+        return turn.pass_on()
     found = open_ones(turn, meaning)
     when = _in_the_week_meant(turn, found.records[0], date_for(turn, meaning, found.records, "to_when"))
     check(turn, meaning, "move_reminder", "change", found=found, when=when)
     for item in found.records:
         carry_out(turn, one.RescheduleItem(item.id, when))
     turn.focus = tuple(item.id for item in found.records)
+    return None
+
+
+def _overhear_move(turn: Turn, meaning: Meaning) -> None:
+    """Where the message reader doubtfully saw a new task, a sure "move" of an item is its new date."""
+    whole = errands.is_heard(turn, meaning) and meaning.text.strip() == turn.words and "ref" in meaning.slots
+    if not (whole and all(one.type == "agenda_watch" and not one.bound.item for one in turn.read)):
+        return
+    found = references.find(turn, meaning, [[item for item in turn.case.items.values() if item.is_open]])
+    named = find_deadline(
+        meaning.text, turn.case.now, calendar_of(turn.case.tenant, zone_name(turn.case.now))
+    )
+    if named and found.sure and len(found.records) == 1:
+        turn.overrule("agenda_watch")
+        dated = {"due": named.at, "timed": named.timed, "assumed": named.assumed}
+        turn.read_as("redate", meaning.text, item=found.records[0].id, confidence=meaning.confidence, **dated)
 
 
 def _in_the_week_meant(turn: Turn, item: Item, when: str) -> str:
