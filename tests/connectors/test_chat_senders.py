@@ -10,6 +10,15 @@ from zhongshu.state.errors import InputError
 START = datetime(2026, 3, 13, 15, 5)
 MINUTES = "Review\nAttendees: Ann, Bo\nAction items\n"
 CASES = {
+    "a-log-in-whatsapp": (
+        "[13/03/2026, 14:05:00] Ann: log:\n[2026-03-13 11:31:00] ERROR: timeout\n[13/03, 11:31] Cy: ok\n"
+        "[13/03/2026, 14:06:00] Bo: fine\n[13/03/2026, 14:07:00] Bo: good",
+        [
+            ("Ann", "log:\n> [2026-03-13 11:31:00] ERROR: timeout\n> [13/03, 11:31] Cy: ok"),
+            ("Bo", "fine"),
+            ("Bo", "good"),
+        ],
+    ),
     "updates-under-a-name": (
         "Standup\nAttendees: Ann, Bo\n\nAnn:\n- Will fix it\n\n2. Bo\n- 明天交报告\nRisks\n- It may rain",
         [("Ann", "Will fix it"), ("Bo", "明天交报告"), ("Dana", "It may rain")],

@@ -329,3 +329,9 @@ def test_a_lone_message_with_no_id_is_a_new_turn_each_time(team):
         team.now = team.now.replace(minute=team.now.minute + 1)
         hook.invoke([("user", text)])
     assert held(team, "ana") == ["I have gout"]
+
+
+def test_nothing_is_erased_unasked_unless_the_words_name_it(team, say):
+    for text in ("I work at Initech", "I live in Denver", "forget where I work", "He is diabetic"):
+        say("ana", text)
+    assert "I live in Denver" in held(team, "ana") and "He is diabetic" not in held(team, "ana")

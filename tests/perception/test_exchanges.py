@@ -192,3 +192,22 @@ def test_more_days_count_from_the_deadline(team):
         "Lee: I need two more days on the vendor contract",
     )
     assert [item.due.day for item in team.zs.items()] == [27]
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        "My plan:\n- Thu: fix the sign\n- Fri: draft the rota",
+        "This week:\n1. order the lamps by Thursday\n2. send the invoice by Friday",
+        "本周计划：\n1. 周四前排好客服班表\n2. 周五前更新退换货说明",
+    ],
+)
+def test_a_list_that_names_nobody_is_its_writers(team, plan):
+    play(team, "Ana: morning", f"Sam: {plan}")
+    assert {item.who for item in team.zs.items()} == {"Sam"}
+
+
+@pytest.mark.parametrize(("called", "name"), [("Stevie", "Steve Hall"), ("Mikey", "Michael Roe")])
+def test_a_pet_name_is_whoever_it_shortens(team, called, name):
+    play(team, f"Dana: {called} can you pay the scaffolder by Thursday?", f"{name}: yep I'll do it")
+    assert [item.who for item in team.zs.items()] == [name]

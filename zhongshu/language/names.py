@@ -88,7 +88,9 @@ def resembles(written: str, name: str) -> bool:
         return bool(set(written) & set(name) - set("小老阿大" + _TITLES))
     # Josie is listed for Josephine, and serves Josefina too.
     listed = _english().canonicals_of(written)
-    stems = (written, *(full[:4] for full in listed if len(full) > 7))
+    bare = re.sub(r"(?<=\w{3})(?:ie|ey)$", "", written)  # Stevie, Mikey
+    listed = listed | _english().canonicals_of(f"{bare}e") if bare != written else listed
+    stems = (bare, *(full[:4] for full in listed if len(full) > 7))
     return len(written) > 1 and any(word in listed or word.startswith(stems) for word in name.split())
 
 

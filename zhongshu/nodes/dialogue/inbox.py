@@ -146,6 +146,13 @@ def undo(turn: Turn, meaning: Meaning) -> None:
                     one for step in steps if (one := turn.tx.any_record(step.record)) and turn.sees(one)
                 ]
                 turn.confirm(turn.say("undo_earlier", what=changes.named(turn.language, changed[:1])))
+            if (
+                "ref" in meaning.slots
+                and not named
+                and len(verdict.orders) > 1
+                and pointer_in(meaning.words("ref") or "").words
+            ):
+                turn.confirm(turn.say("undo_whole"))
             check(turn, meaning, "no", "reopen", "redo")
             if not turn.case.by_owner and steps and all(map(_changed_an_item, steps)):
                 return _take_back_own(turn, fact_id)

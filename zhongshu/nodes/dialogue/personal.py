@@ -12,7 +12,7 @@ from zhongshu.nodes.concern.by_hand import undo
 from zhongshu.nodes.dialogue.understanding.orders import RIVAL, SURE, is_sure, takes_orders
 from zhongshu.nodes.person import statements
 from zhongshu.perception.profiles import references
-from zhongshu.perception.references import fits, pointer_in
+from zhongshu.perception.references import fits, is_of_another, pointer_in
 from zhongshu.services.dialogue import Turn
 from zhongshu.services.dialogue.turn import AskingBack
 from zhongshu.services.memory import profiles
@@ -86,6 +86,8 @@ def _keep(turn: Turn, meaning: Meaning) -> bool:
         return False
     if meaning.text.rstrip().endswith(("?", "？")) and meaning.intent != "standing":
         return False  # a piece of a question is worth keeping only if it bears on safety
+    if meaning.intent in OF_ONESELF and is_of_another(meaning.text):
+        return False
     # A slot that is cut wrongly could drop a "never", so only an order to remember loses its framing.
     text = (meaning.words("text") if meaning.intent == "remember" else None) or meaning.text
     # After a request it may be part of a game or a draft, so it replaces nothing.
@@ -224,12 +226,12 @@ def _all_meant(turn: Turn, meaning: Meaning, held: Sequence[Statement]) -> tuple
     if turn.confirmed and "ids" in turn.kept:
         return [one for one in held if one.id in turn.kept["ids"]], True
     best, plain = _meant(turn, meaning, held)
-    if "ref" not in meaning.slots and not pointer_in(meaning.text).back:
+    pointer = pointer_in(meaning.words("ref") or "")
+    if not (pointer.words or pointer.places or pointer_in(meaning.text).back):
         # The tags may have missed the subject, so what was just said is only a last guess.
         return _on_subject(turn, held, meaning.text, every=False) or _just_said(turn, held), False
     if not (subject := _subject_of(turn, meaning)):
-        pointed = pointer_in(meaning.words("ref") or "").places
-        return ([best] if best else []) if pointed else _just_said(turn, held), plain
+        return ([best] if best else [], plain) if pointer.places else (_just_said(turn, held), False)
     # The tags may have missed the second of two subjects.
     parts = clauses(meaning.text[meaning.span_of(meaning.slots["ref"][0])[0] :], "and", "和", "、")
     subjects = [part for part in parts if pointer_in(part).words] if len(parts) > 1 else [subject]

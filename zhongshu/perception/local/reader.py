@@ -23,6 +23,7 @@ from zhongshu.perception.local.who import (
     Owing,
     addressee,
     calls_on_everyone,
+    is_own_list,
     who_owes,
     whom_named,
 )
@@ -129,7 +130,9 @@ class LocalReader:
 
     def _parts(self, exchange: Exchange, piece: Gist, choice: Choice, beside: Collection[Gist]) -> list[Part]:
         """One, or one for each of several people who are asked at once."""
-        act: Act = "everyone" if choice.act == "ask" and calls_on_everyone(exchange) else choice.act
+        act = choice.act
+        if act == "ask":
+            act = "everyone" if calls_on_everyone(exchange) else "promise" if is_own_list(exchange) else act
         label = LABEL_OF[act]
         item = None if choice.candidate is None else exchange.scene.items[choice.candidate]
         others = [other.lead.span for other in beside if other is not piece]

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from zhongshu.language.deadlines import stated
+from zhongshu.language.deadlines.text import normalise
 from zhongshu.language.names import ASSISTANT, Mention, is_nickname, resembles
 from zhongshu.perception.local import heads
 from zhongshu.perception.local.exchange import Exchange
@@ -24,6 +26,7 @@ _AT_NAME = re.compile(
     re.ASCII,
 )
 _GROUPS = frozenset({"all", "here", "channel", "everyone", "team", "所有人", "全体成员", "全體成員", "全员"})
+_TO_ANOTHER = re.compile(r"\b(?:your?|please|pls|can|could)\b|[你您请?？]|麻烦", re.I)
 _TO = re.compile(r"\w给$| to $")
 _FAINT, _GIVEN = 0.15, 0.6
 _LONGEST_NAME = 30
@@ -64,6 +67,18 @@ def calls_on_everyone(exchange: Exchange) -> bool:
     """It mentions a group, as with @all, and no one person."""
     names = [found[1] for found in _AT_NAME.finditer(exchange.message.prose)]
     return bool(names) and not exchange.mentioned and all(name.casefold() in _GROUPS for name in names)
+
+
+def is_own_list(exchange: Exchange) -> bool:
+    """Several lines that name nobody and speak to nobody are the writer's own plan."""
+    said = exchange.message
+    is_list = len(said.pieces) > 1 and "\n" in said.text
+    named = (
+        exchange.mentioned
+        or exchange.mentioned_in_burst
+        or any(_strangers(exchange, one) for one in said.pieces)
+    )
+    return is_list and not (named or exchange.scene.quoted or _TO_ANOTHER.search(said.prose))
 
 
 def addressee(exchange: Exchange, piece: Gist, item: Candidate, weights: Weights) -> str | None:
@@ -225,6 +240,9 @@ def _is_person(name: str) -> bool:
         int(name.isascii()) < len(name) < _LONGEST_NAME
         and name.casefold() not in _GROUPS
         and not ASSISTANT.search(name)
+        and not any(
+            end - start == len(name) for start, end, _ in stated.weekdays(normalise(name), lists=False)
+        )
     )
 
 

@@ -4,6 +4,7 @@ from zhongshu.perception.references.fit import LIKELY, SURE, fits
 from zhongshu.perception.references.pointers import (
     Pointer,
     is_for_oneself,
+    is_of_another,
     is_of_the_speaker,
     is_possessive,
     is_pronoun,
@@ -16,6 +17,7 @@ __all__ = [
     "Pointer",
     "fits",
     "is_for_oneself",
+    "is_of_another",
     "is_of_the_speaker",
     "is_possessive",
     "is_pronoun",

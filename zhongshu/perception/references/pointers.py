@@ -59,6 +59,12 @@ def is_pronoun(name: str) -> bool:
     return name.casefold() in _PRONOUNS
 
 
+def is_of_another(text: str) -> bool:
+    """Its subject is "he" or "she", and the speaker is not in it."""
+    subject = re.match(r"\s*(?:(?:s?he|they)\b|[他她])", text, re.I)
+    return subject is not None and not re.search(r"\b(?:i|me|my)\b|我", text, re.I)
+
+
 def is_of_the_speaker(text: str) -> bool:
     """Whether the speaker is its subject, as in "what do I owe" and unlike "show me"."""
     return _I.search(text) is not None

@@ -10,7 +10,16 @@ from zhongshu.language.deadlines import Deadline, find_deadline, find_recurrence
 from zhongshu.language.deadlines.periods import ahead_in
 from zhongshu.language.names import is_meant, mention, mentions_in
 from zhongshu.memory_store.records import R
-from zhongshu.perception.references import LIKELY, SURE, Pointer, fits, is_pronoun, pointer_in
+from zhongshu.perception.references import (
+    LIKELY,
+    SURE,
+    Pointer,
+    fits,
+    is_of_the_speaker,
+    is_possessive,
+    is_pronoun,
+    pointer_in,
+)
 from zhongshu.policy.items import changes
 from zhongshu.policy.items.focus import is_overdue
 from zhongshu.policy.items.topics import topic
@@ -225,8 +234,13 @@ class _Search(Generic[R]):
         found = self.loosely(rest[1])
         if found.records or found.rivals:
             return found
-        pointer, him = pointer_in(rest[1]), is_pronoun(self.meaning.words("who") or "")
-        return self._by_form(replace(pointer, back=pointer.back or him), self.people, "")
+        pointer, who = pointer_in(rest[1]), self.meaning.words("who") or ""
+        found = self._by_form(replace(pointer, back=pointer.back or is_pronoun(who)), self.people, "")
+        # In "my leave" or 我的假, the tags may have missed a subject that is none of their items.
+        found.sure &= not (
+            is_of_the_speaker(who) and is_possessive(who, self.meaning.text) and not pointer.every
+        )
+        return found
 
     def loosely(self, words: str) -> Found[R]:
         theirs = [one for one in self.by_id.values() if self._is_theirs(one, self.people)]
@@ -253,7 +267,9 @@ class _Search(Generic[R]):
         offered = turn.among if turn.answered else ()
         listed, focus = offered or turn.earlier.listed, turn.focus or turn.earlier.focus
         if pointer.places == (-1,) and not offered and len(focus) == 1 and focus[0] in self.by_id:
-            return Found([self.by_id[focus[0]]])  # "the last one" is the last one spoken of
+            # "The last one" is the last one spoken of, unless that was picked from a list with another end.
+            ends = [focus[0], *(listed[-1:] if focus[0] in listed[:-1] else ())]
+            return self._among([self.by_id[one] for one in ends if one in self.by_id], pointer, said)
         if pointer.places:
             with suppress(IndexError, KeyError):
                 return Found([self.by_id[listed[place]] for place in pointer.places])

@@ -1,6 +1,7 @@
 """Where apps put a message's sender and time, and cutting a text into messages by that."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -12,6 +13,7 @@ from zhongshu.connectors.files.chats.messages import Text, may_be_name, visible
 from zhongshu.connectors.files.chats.stamps import DATE, STAMP, Stamp
 from zhongshu.state.facts import MAX_TEXT
 
+Form = tuple[int, str | None, int]
 HEAD = 300
 """How many lines decide the layout."""
 MAX_NAMES = 20_000
@@ -188,6 +190,18 @@ def _joined(turns: Iterator[Turn], belongs: Callable[[Turn, Turn], bool]) -> Ite
         yield held
 
 
+def _form_of(header: re.Match[str]) -> Form:
+    stamp = Stamp.of(header["stamp"])
+    return len(stamp.day), stamp.order, len(stamp.clock)
+
+
+def _usual_form(text: Text, layout: Layout) -> Form | None:
+    """An export writes every time alike, so a line with another form was pasted into a message."""
+    headers = filter(None, (_match(layout, line) for line in islice(_lines(text, layout), HEAD)))
+    forms = Counter(map(_form_of, headers))
+    return next((form for form, count in forms.items() if form[0] == 3 and 2 * count > forms.total()), None)
+
+
 class Survey:
     """What a first pass shows of a text's headers, by which a line that only looks like one is known."""
 
@@ -203,8 +217,9 @@ class Survey:
         """An app that writes "yesterday" gives today's messages only a time."""
         self._last_dated = 0
         """The number of the last line that has a date. Only today's messages can follow it."""
+        self._form = _usual_form(text, layout) if layout.whatsapp else None
         for line in _lines(text, layout):
-            if match := _match(layout, line):
+            if match := self._header_in(line):
                 stamp = Stamp.of(match["stamp"])
                 self._last_dated = line.number if stamp.day else self._last_dated
                 self.days.setdefault(stamp.day, stamp)
@@ -221,6 +236,10 @@ class Survey:
         self._to_the_second = 2 * exact > total and not layout.inline
         self._dated = 2 * dated >= total
         self._colonless = 2 * colons < total and not layout.inline
+
+    def _header_in(self, line: Line) -> re.Match[str] | None:
+        match = _match(self.layout, line)
+        return None if match and self._form and _form_of(match) != self._form else match
 
     def turns(self) -> Iterator[Turn]:
         """A doubtful header is the body of a header that has no other, and is no header if it has no body."""
@@ -240,7 +259,7 @@ class Survey:
             yield turn
 
     def _opened(self, line: Line, before: Turn | None) -> Turn | None:
-        if (match := _match(self.layout, line)) is None:
+        if (match := self._header_in(line)) is None:
             return None
         stamp, name = Stamp.of(match["stamp"]), match["name"] or ""
         exact, known = len(stamp.clock) == 3, self._names.get(name) is None

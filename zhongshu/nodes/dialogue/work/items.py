@@ -162,15 +162,15 @@ def _with_taker(turn: Turn, meaning: Meaning) -> Meaning:
     if not found.records or found.sweeping:
         return meaning
 
-    def gives_it_up(name: str) -> bool:
+    def has_it(name: str) -> bool:
         named = debtor_in(turn, meaning.model_copy(update={"slots": {"who": (name,)}}), "who")
-        return is_possessive(name, meaning.text) or any(item.who == named for item in found.records)
+        return any(item.who == named for item in found.records)
 
     # Beside a pronoun, "Sam's" says which item. Beside a title, it says whose that now is.
-    titled = references.has_content(meaning.words("ref") or "")
-    takers = tuple(name for name in names if not gives_it_up(name))
-    if not takers and titled:
-        takers = tuple(name for name in names if not any(item.who == name for item in found.records))
+    others = tuple(name for name in names if not has_it(name))
+    takers = tuple(name for name in others if not is_possessive(name, meaning.text))
+    if not takers and references.has_content(meaning.words("ref") or ""):
+        takers = others
     return meaning.model_copy(update={"slots": rest | {"to": takers}}) if takers else meaning
 
 
