@@ -140,6 +140,18 @@ def test_a_group_task_chases_only_those_who_have_not_done_it(team, zs):
     assert set(zs.roll_call(add(zs, "Timesheets", "everyone", "Friday").id).pending) == set(PEOPLE)
 
 
+def test_a_group_tasks_card_keeps_up_with_the_roll_call(team, zs):
+    item = add(zs, "Fill in the survey", "Sam, Priya, 王磊")
+    zs.tick_off(item.id, "Sam")
+    team.tick("03-18 18:01")
+    zs.tick_off(item.id, "Priya")
+    zs.tick_off(item.id, "Sam", False)
+    (card,) = zs.inbox()
+    assert "Sam" in card.summary and "Priya" not in card.summary
+    zs.approve(card.id)
+    assert sorted(sent.to for sent in team.sent_of("nudge")) == ["Sam", "王磊"]
+
+
 def test_nobody_is_chased_while_they_wait_on_another(team, zs):
     api, page, docs = add(zs, "API", "Sam", "next Friday"), add(zs, "Page", "Priya"), add(zs, "Docs", "王磊")
     zs.depend(page.id, api.id)

@@ -167,8 +167,8 @@ class Words:
             return "history"
         return "shown_here" if self._zs and self._zs.tenant.is_owner(action.to) else "no_channel"
 
-    def why_unsent(self, action: Action) -> str:
-        fate = self.fate(action)
+    def why_unsent(self, action: Action, fate: str | None = None) -> str:
+        fate = fate or self.fate(action)
         if f"because_{fate}" in _say:
             return self(f"because_{fate}", who=action.to, when=self.when(action.at))
         return self.explained(action.result or "") if fate in ("failed", "unknown", "cancelled") else ""

@@ -2,7 +2,7 @@
 
 from zhongshu.nodes.action import briefs, receipts
 from zhongshu.nodes.concern import edits, events, leave, reactions, retitling, subjects, waiting
-from zhongshu.nodes.concern.timers import batch, clock, stale
+from zhongshu.nodes.concern.timers import batch, clock, roll_calls, stale
 from zhongshu.nodes.dialogue import receipts as turns
 from zhongshu.nodes.ledger import dissent, drift, guard, lifecycle, reasons, reviews, sources
 from zhongshu.nodes.memory import departures, disputes, dormancy, offers, retention
@@ -29,6 +29,7 @@ PHASES: dict[str, tuple[Check, ...]] = {
         subjects.put_first,
         cards.one_per_item,
         retitling.follow,
+        roll_calls.follow,
     ),
     # An action that breaks a binding decision waits for the owner.
     "guard": (guard.hold_breaches,),

@@ -1,6 +1,7 @@
 """The inbox. Every answer names the version of the card that was on the screen."""
 
 import json
+from collections import defaultdict
 from contextlib import suppress
 from typing import Annotated, Literal
 
@@ -9,7 +10,8 @@ from pydantic import StringConstraints
 
 from zhongshu.interfaces.console import changes
 from zhongshu.interfaces.console.visits import PAGE, Field, Looking, Offset, Posting, Version, Visit, pages
-from zhongshu.state.actions import Approval
+from zhongshu.policy.sending.wording import listed
+from zhongshu.state.actions import Action, Approval
 from zhongshu.state.browsing import Window
 from zhongshu.state.errors import InputError, NotFoundError, RefusedError
 from zhongshu.state.verdicts import Verdict
@@ -55,12 +57,16 @@ def _answered(visit: Visit, line: str, card: str, verdict: Verdict) -> Response:
     zs, t = visit.zs, visit.t
     sent = [one.subject for one in zs.screens.browse(Approval, id=card, kind="action").rows if one.subject]
     sent += [action.id for action in verdict.actions if action.type == "nudge"]
+    fates: dict[str, list[Action]] = defaultdict(list)
     for action in zs.outbox(ids=sent):
-        fate = t.fate(action)
+        fates[t.fate(action)].append(action)
+    # What did not leave is told first, with everyone whom it was for.
+    for fate in sorted(fates.keys() - {"rejected"}, key=lambda fate: (fate == "sent", fate)):
+        names = listed(t.language, list(dict.fromkeys(action.to for action in fates[fate])))
+        all_of = fates[fate][0].model_copy(update={"to": names})
         if fate == "sent":
-            return visit.done("did_run" if action.type == "tool" else "did_send", who=action.to)
-        if fate != "rejected":
-            return visit.done("not_gone", tone="bad", fate=t.name(fate), why=t.why_unsent(action))
+            return visit.done("did_run" if all_of.type == "tool" else "did_send", who=names)
+        return visit.done("not_gone", tone="bad", fate=t.name(fate), why=t.why_unsent(all_of, fate))
     said = []
     for item in dict.fromkeys(outcome.item for outcome in verdict.outcomes if outcome.item):
         with suppress(NotFoundError):

@@ -6,7 +6,7 @@ from typing import Any
 from zhongshu.language.text import clip
 from zhongshu.nodes.concern import groups
 from zhongshu.nodes.concern.closing import close_item, will_hear
-from zhongshu.nodes.concern.timers import chasing, unpromised
+from zhongshu.nodes.concern.timers import chasing, roll_calls, unpromised
 from zhongshu.policy import binding
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.erasure.blanking import MARK
@@ -122,26 +122,25 @@ def _without_debtor(job: Job, item: Item) -> Writes:
 
 def _for_group(job: Job, item: Item) -> Writes:
     """Only those who have not done their part are nudged. One card asks about all who need approval."""
-    case, language = job.case, item.language
+    case = job.case
     if not (pending := groups.pending(job, item)):
         return close_item(job, item, "done") if item.finished else _without_debtor(job, item)
-    roll = {"pending": wording.listed(language, pending), "count": len(item.finished)}
-    said, after = wording.about(item, "roll_call", **roll), lifecycle.climbed(case, item)
+    after = lifecycle.climbed(case, item)
     if item.next_action == "escalate":
         stuck = item.model_copy(update={"members": pending})
         return Writes.of("escalate", after, "two nudges fell due with no result") + _escalate(job, stuck)
     writes = Writes.of("advance_concern", after, "a group task is due")
     writes += cards.call_off(job, item, "a later nudge replaced it")
-    names, permissions = chasing.reachable(job, item, ""), job.tx.find(Permission)
-    allowed = [name for name in names if risk_of(case, "nudge", name, item, permissions) == "low"]
+    others, permissions = roll_calls.needing_approval(job, item), job.tx.find(Permission)
+    allowed = [name for name in chasing.reachable(job, item, "") if name not in others]
     line = "ask_date" if item.next_action == "ask_date" else None
     writes += chasing.nudges(job, item, allowed, line, ordered=False)
     waiting = item.asker or case.owner
     if not item.nudges and risk_of(case, "report", waiting, item, permissions) == "low":
-        writes += _send(job, item, "report", waiting, said)
-    if others := [name for name in names if name not in allowed]:
-        asked = wording.say(language, "card_chase", said=said, who=wording.listed(language, others))
-        about: dict[str, Any] = {"item": item.id, "payload": {"doubt": "chase", "members": others}}
+        writes += _send(job, item, "report", waiting, roll_calls.in_words(job, item))
+    if others:
+        asked, payload = roll_calls.question(job, item, others)
+        about: dict[str, Any] = {"item": item.id, "payload": payload}
         card = messages.card(case, "chase", "question", "item.answer", asked, item, **about)
         writes += Writes([card], [Link.between(card, "caused_by", item)])
     return writes
