@@ -168,10 +168,13 @@ def test_a_runs_user_is_never_the_owner_by_its_spelling(team, graph, key, user):
 
 def test_a_user_cannot_answer_the_owners_card(team, graph):
     graph.invoke({"messages": [("user", NOTE)]}, THREAD)
-    result = graph.invoke(
-        Command(resume={"decisions": [{"type": "approve"}]}), THREAD, context={"user": "u7"}
-    )
-    assert (result["answers"][0]["refused"], team.zs.entries()) == (True, [])
+    paused = graph.get_state(THREAD).config
+    with pytest.raises(ValidationError, match="still waits"):
+        graph.invoke(Command(resume={"decisions": [{"type": "approve"}]}), THREAD, context={"user": "u7"})
+    for _ in range(2):
+        graph.invoke(Command(resume={"decisions": [{"type": "reject"}]}), paused)
+    answers = [fact.data["args"]["type"] for fact in team.zs.facts() if fact.kind == "answer"]
+    assert (answers, team.zs.entries()) == (["reject"], [])
 
 
 @pytest.mark.parametrize(

@@ -335,3 +335,11 @@ def test_nothing_is_erased_unasked_unless_the_words_name_it(team, say):
     for text in ("I work at Initech", "I live in Denver", "forget where I work", "He is diabetic"):
         say("ana", text)
     assert "I live in Denver" in held(team, "ana") and "He is diabetic" not in held(team, "ana")
+
+
+@pytest.mark.parametrize("text", ["Transfer $500 to my sister", "给我退款", "Delete the dog from the story"])
+def test_a_request_to_the_agent_erases_nothing_and_does_not_reach_the_owner(team, say, text):
+    say("ana", "I have a dog")
+    say("ana", text)
+    assert held(team, "ana") == ["I have a dog"] and team.zs.inbox() == []
+    assert not any(team.zs.tenant.is_owner(action.to) for action in team.zs.outbox())

@@ -74,7 +74,7 @@ def test_talk_that_meets_an_expiry_condition_asks(team, waiting):
         ("Never deploy on Fridays", "I had lunch with Ana today", False),
         ("We ship on Tuesdays", "Just shipped the new checkout", True),
         ("合并前必须跑冒烟测试", "这次没跑冒烟测试，直接合并了", True),
-        ("合并前必须跑冒烟测试", "冒烟测试跑完了，已经合并", False),
+        ("合并前必须跑冒烟测试", "冒烟测试还在跑，晚点再看", False),
     ],
 )
 def test_the_scan_asks_about_a_departure_from_a_rule(team, waiting, rule, deed, asks):

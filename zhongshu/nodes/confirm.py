@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, Self
 
+from langgraph.config import get_config
 from langgraph.types import interrupt
 from pydantic import BaseModel, model_validator
 
@@ -41,26 +42,42 @@ def confirm(env: Env, state: State) -> State:
         "action_requests": requests,
         "review_configs": [{"action_name": name, "allowed_decisions": allowed} for name in names],
     }
-    decisions = interrupt(asked, response_schema=_resume_for(tuple(refs), dry_run=env.dry_run)).decisions
+    decisions = interrupt(asked, response_schema=_resume_for(tuple(refs), _why_barred(env))).decisions
     if state.get("queue"):
         return {}  # the runtime has stored the answer already, from whichever surface it came
     queue = []
     for decision, in_order in zip(decisions, refs, strict=False):
         ref = refs[decision.id or in_order]
+        if _is_replayed(env, ref):
+            continue
         answer = intake.accept_order(env, ref["tenant"], "answer", _order(env, ref, decision))
         queue.append([answer.tenant, answer.id])
     return {"queue": queue}
 
 
-def _resume_for(cards: tuple[str, ...], *, dry_run: bool) -> type[Resume]:
+def _why_barred(env: Env) -> str | None:
+    if env.dry_run:
+        return "a dry run stores nothing, so it cannot answer a card"
+    is_a_user = env.principal.role == "member" and env.principal.account is not None
+    return "a host's user cannot answer the owner's card, which still waits" if is_a_user else None
+
+
+def _is_replayed(env: Env, ref: dict[str, Any]) -> bool:
+    """At a past checkpoint, LangGraph gives the answer that it first got, and not the new one."""
+    with env.store.read(ref["tenant"]) as tx:
+        settled = tx.need(Approval, ref["id"]).state != "waiting"
+    return settled and "checkpoint_id" in get_config().get("metadata", {})
+
+
+def _resume_for(cards: tuple[str, ...], barred: str | None) -> type[Resume]:
     """The schema refuses a bad answer, since a node that raised would be given the same answer again."""
 
     class Answers(Resume):
         @model_validator(mode="after")
         def _pair_with_the_cards(self) -> Self:
             ids, listed = [decision.id for decision in self.decisions], ", ".join(cards)
-            if dry_run:
-                raise ValueError("a dry run stores nothing, so it cannot answer a card")
+            if barred:
+                raise ValueError(barred)
             if unknown := [one for one in ids if one is not None and one not in cards]:
                 raise ValueError(f"{unknown[0]!r} is not among the cards that wait here: {listed}")
             if not ids or (None in ids and len(ids) != len(cards)):

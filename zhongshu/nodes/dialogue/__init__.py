@@ -175,8 +175,8 @@ def _is_for_the_host(turn: Turn, meaning: Meaning) -> bool:
 
 
 def _suits_a_guest(ruling: Ruling, meanings: Sequence[Meaning]) -> bool:
-    """What a host's user asks for is the agent's to do, and no card of theirs would reach the owner."""
-    if ruling.type.startswith("propose") or (
+    """What a host's user asks for is the agent's to do, and none of their words go to the owner."""
+    if ruling.type.startswith(("propose", "escalate")) or (
         ruling.binding and ruling.bound.signal.act in ("lookup", "query")
     ):
         return False

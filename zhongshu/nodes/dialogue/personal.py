@@ -12,7 +12,7 @@ from zhongshu.nodes.concern.by_hand import undo
 from zhongshu.nodes.dialogue.understanding.orders import RIVAL, SURE, is_sure, takes_orders
 from zhongshu.nodes.person import statements
 from zhongshu.perception.profiles import references
-from zhongshu.perception.references import fits, is_of_another, pointer_in
+from zhongshu.perception.references import fits, is_of_another, is_of_the_speaker, pointer_in
 from zhongshu.services.dialogue import Turn
 from zhongshu.services.dialogue.turn import AskingBack
 from zhongshu.services.memory import profiles
@@ -240,6 +240,8 @@ def _all_meant(turn: Turn, meaning: Meaning, held: Sequence[Statement]) -> tuple
         one.id for part in subjects for one in _on_subject(turn, held, references.topic_of(part), every=every)
     }
     named = best is not None and fits(pointer_in(subject).words, [(best.text,)], None)[0] >= NAMED
+    # "Delete the dog from the story" names a statement too, but is not about the speaker.
+    named &= pointer.mine or is_of_the_speaker(subject)
     sure = plain and named and best is not None and not best.standing and len(subjects) == 1
     return [one for one in held if one.id in meant], sure
 

@@ -15,12 +15,12 @@ from zhongshu.state.meanings import Meaning
 from zhongshu.state.ports import Comparer, Encoder
 
 MAY_BE_A_DEED = 0.15
-ENOUGH, ENOUGH_FOR_A_RISK = 4.0, 4.1
+ENOUGH, ENOUGH_FOR_A_RISK = 4.5, 5.1
 """The comparer's log odds, with what the other signs add. All the weights were set on `evals/dissent`."""
-_MEANT, _LIKE_EXAMPLES = 2, 8
+_MEANT, _LIKE_EXAMPLES = 2, 2
 """The weights of two signs, each of which runs from 0 to 1. A cosine and shared words weigh 1."""
 _BREAKS, _ABOUT_IT = 0, 0.3
-_SUREST = 3.5
+_SUREST = 4.5
 """The comparer seldom gives higher log odds, so it is not asked where even these would not do."""
 COMPARED, _TRIED = 6, 3
 """How many of each kind are fetched, and how many of them all the comparer reads."""

@@ -17,8 +17,8 @@ from zhongshu.state.ports import Comparer, Encoder
 Fit = Literal["sure", "maybe"]
 
 SAME_NEED = 0.85
-OFFERED = 0.6
-ASSUMED = 0.9
+OFFERED, OFFERED_IF_NEAR = 0.7, 0.6
+ASSUMED = 0.98
 NEAR, CLOSE, ALIKE = 0.3, 0.5, 0.7
 """Cosines. Below the first nothing is offered, whatever the comparer makes of it."""
 CLAUSES = 8
@@ -136,7 +136,7 @@ class Judge:
         in_other_words = cosine >= ALIKE and not wanted <= _stems(clause)
         if not is_broad(need) and cosine >= CLOSE and (worded or in_other_words or odds >= ASSUMED):
             return "sure"
-        offered = odds >= OFFERED or cosine >= OFFERED or worded or _has_its_senses(need, clause)
+        offered = odds >= OFFERED or cosine >= OFFERED_IF_NEAR or worded or _has_its_senses(need, clause)
         return "maybe" if offered else None
 
     def agree(self, need: str, one: str, other: str) -> bool:

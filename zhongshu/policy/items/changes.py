@@ -84,7 +84,7 @@ def _differences(before: Item, after: Item) -> Iterator[str]:
         return
     found = {
         "reopened": after.is_open and not before.is_open,
-        "renamed": before.goal != after.goal,
+        "renamed": before.goal != after.goal and topic(before) != topic(after),
         "handed": (before.who, before.members) != (after.who, after.members),
         "moved" if before.due else "dated": before.due != after.due,
         "pinned" if after.pinned else "unpinned": before.pinned != after.pinned,
