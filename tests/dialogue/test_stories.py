@@ -129,3 +129,16 @@ def test_only_an_answer_is_passed_back_from_a_private_chat(team, talk):
     assert team.sent_of("report") == []
     talk("Answer: not before the vendor replies", "Sam")
     assert "“not before the vendor replies”" in team.sent_of("report")[0].text
+
+
+def test_a_dated_answer_in_private_is_passed_on_and_moves_no_deadline(team, talk):
+    team.say("Omar", "morning")
+    talk("find out from Omar when the pen test starts and let me know today")
+    talk("It starts on March 24", "Omar")
+    assert "March 24" in team.sent_of("report")[-1].text and team.zs.items() == []
+
+
+def test_forgetting_a_rule_spares_the_owners_own_profile(team, talk):
+    for turn in ("记住我们每周二发版", "好的", "我对花生过敏", "忘掉发版那条规定", "是的"):
+        talk(turn)
+    assert team.zs.entries() == [] and len(team.zs.statements()) == 1

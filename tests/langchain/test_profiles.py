@@ -343,3 +343,21 @@ def test_a_request_to_the_agent_erases_nothing_and_does_not_reach_the_owner(team
     say("ana", text)
     assert held(team, "ana") == ["I have a dog"] and team.zs.inbox() == []
     assert not any(team.zs.tenant.is_owner(action.to) for action in team.zs.outbox())
+
+
+@pytest.mark.parametrize("lead", ["No, that's wrong,", "Correction:"])
+def test_a_correction_replaces_the_statement_on_its_own_subject(team, say, lead):
+    for text in ("I live in Leeds", "I'm allergic to peanuts", f"{lead} I live in York"):
+        say("ana", text)
+    assert sorted(held(team, "ana")) == ["I live in York", "I'm allergic to peanuts"]
+
+
+def test_every_statement_with_the_subjects_words_is_offered(team, say):
+    for text in (
+        "I have two cats",
+        "I walk my cats every evening",
+        "forget what I said about my cats",
+        "yes",
+    ):
+        say("ana", text)
+    assert held(team, "ana") == []

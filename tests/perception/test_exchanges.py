@@ -211,3 +211,19 @@ def test_a_list_that_names_nobody_is_its_writers(team, plan):
 def test_a_pet_name_is_whoever_it_shortens(team, called, name):
     play(team, f"Dana: {called} can you pay the scaffolder by Thursday?", f"{name}: yep I'll do it")
     assert [item.who for item in team.zs.items()] == [name]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        (
+            "I'll write the method statement by Friday",
+            "sorry, I can't do the method statement after all",
+            "I'll take it",
+        ),
+        ("我周五前写完排班表", "排班表我做不了了", "我来吧"),
+    ],
+)
+def test_a_volunteer_takes_over_from_whoever_backs_out(team, said):
+    play(team, *(f"{who}: {text}" for who, text in zip(("Rob", "Rob", "Steve"), said, strict=True)))
+    assert [item.who for item in team.zs.items()] == ["Steve"]

@@ -7,7 +7,6 @@ from zhongshu.perception.statements.comparer import Comparer
 ANSWERS = [
     ("frequent_flyer_id", "我的常旅客号是 NH123456"),
     ("seat preference", "Dana prefers aisle seats on flights"),
-    ("seat preference", "Always book me an aisle seat"),
     ("seat preference", "我喜欢靠过道的座位"),
     ("座位偏好", "I prefer aisle seats"),
     ("座位偏好", "林岚的座位偏好是靠过道"),
@@ -20,6 +19,7 @@ ANSWERS = [
     ("What is the office wifi name?", "The office wifi name is Atlas"),
 ]
 CANDIDATES = [
+    ("seat preference", "Always book me an aisle seat"),
     ("dietary restrictions", "I am vegetarian"),
     ("release day", "We ship on Tuesdays"),
     ("seat preference", "I used to prefer window seats"),

@@ -18,12 +18,17 @@ _LIST_MARK = re.compile(r"^\s*(?:\d+[.)、](?!\d)|[-*•·])\s*")
 _QUESTION = re.compile(
     r"[?？吗呢么]\s*$|(\w)[不没]\1|^\s*(?:is|are|was|has|did|should|shall|what|why) ", re.I
 )
+_SAID = re.compile(r"\w (?:promised|said|says)\b|\w\w(?:说|答应|承诺)(?![明服])", re.I)
 _IF = re.compile(r"\s*(?:(?:if|unless)\b(?! (?:you (?:can|could)|possible))|如果|要是|假如|万一|除非)", re.I)
 
 
 def is_question(text: str) -> bool:
     """By its form. It may still be an order, as "can you close it?" is."""
     return _QUESTION.search(text) is not None
+
+
+def is_reported(text: str) -> bool:
+    return _SAID.search(text) is not None
 
 
 def is_conditional(text: str) -> bool:

@@ -126,7 +126,7 @@ def _handed(job: Job, state: WorkState, cover: str | None) -> Writes:
         i
         for i in items
         if tenant.same_person(i.who, person) and i.state != "watching" and i.act != "remind"
-        if i.next_action != "check"
+        if i.next_action != "check" and not i.looks_over
     ]
     going = [i for i in (*lent, *own) if i.who != cover and may_see(tenant, (cover,), i.audience)]
     return _moved(job, state, going, cover, "handed_over", covering_for=person)

@@ -9,6 +9,7 @@ from zhongshu.nodes.dialogue import answers, awaited, fragments, inbox, personal
 from zhongshu.nodes.dialogue.knowledge import concluding, distilling, judgement, knowing, planning
 from zhongshu.nodes.dialogue.understanding import mending, orders
 from zhongshu.nodes.dialogue.work import finding_out, items, questions, reminders, team, watching
+from zhongshu.perception.references import LIKELY, fits, pointer_in
 from zhongshu.policy.erasure.blanking import ID
 from zhongshu.policy.sending import wording
 from zhongshu.services.dialogue.intents import handle_as
@@ -16,7 +17,7 @@ from zhongshu.services.dialogue.references import has_content
 from zhongshu.services.dialogue.turn import AskingBack, Finished, Turn
 from zhongshu.services.env import Env
 from zhongshu.state.actions import Action
-from zhongshu.state.cases import Ruling, Writes
+from zhongshu.state.cases import Binding, Ruling, Writes
 from zhongshu.state.dialogue import Question, Thread
 from zhongshu.state.errors import InputError, NotFoundError, RefusedError, UnknownNameError
 from zhongshu.state.meanings import Meaning
@@ -199,10 +200,25 @@ def _in_words(turn: Turn, error: Exception) -> str:
     return ID.sub(lambda found: named(found[0]), translated(str(error), turn.language))
 
 
+def _redates_another(turn: Turn, binding: Binding) -> bool:
+    """The turn has a subject of its own, and the item that it would move is nothing like it."""
+    subject = turn.meaning and (turn.meaning.words("ref") or turn.meaning.words("text"))
+    if not (binding.item and binding.signal.due and subject and has_content(subject)):
+        return False
+    return (
+        fits(pointer_in(subject).words, [(binding.item.goal, binding.item.said)], turn.env.encoder)[0]
+        < LIKELY
+    )
+
+
 def _stands(turn: Turn, ruling: Ruling) -> bool:
     """The message reader's ruling stands for words that no handler took, unless it repeats what one did."""
     planned = turn.tx.planned
     if ruling.type in turn.overruled or (turn.addressed and not turn.passed_on):
+        return False
+    if turn.addressed and ruling.binding and ruling.bound.item and ruling.bound.item.act == "inquiry":
+        return False  # what was not passed on as the answer must not reach the asker as the item's news
+    if turn.addressed and ruling.binding and _redates_another(turn, ruling.binding):
         return False
     if not (turn.lines or planned.records or turn.rulings):
         return True

@@ -80,7 +80,7 @@ def _ways(job: Job, deed: str) -> Iterator[Ground]:
         said = say.answering(job.case, "method", person=way.person, words=clip(way.text, 160))
         yield Ground(
             way.text,
-            nearness(job.env.encoder(), [way.text], [deed])[0],
+            nearness(job.env.encoder(), [way.text], [deed])[0] + objections.OWN_WAY,
             Objection(kind="preference", cause="profile", text=said, against=way.id, audience=audience),
         )
 

@@ -19,6 +19,8 @@ ENOUGH, ENOUGH_FOR_A_RISK = 4.5, 5.1
 """The comparer's log odds, with what the other signs add. All the weights were set on `evals/dissent`."""
 _MEANT, _LIKE_EXAMPLES = 2, 2
 """The weights of two signs, each of which runs from 0 to 1. A cosine and shared words weigh 1."""
+OWN_WAY = 0.25
+"""Added to the cosine of the speaker's own way of deciding. They state few, so chance fits are rarer."""
 _BREAKS, _ABOUT_IT = 0, 0.3
 _SUREST = 4.5
 """The comparer seldom gives higher log odds, so it is not asked where even these would not do."""

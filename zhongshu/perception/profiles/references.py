@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from zhongshu.perception.examples import Examples
+from zhongshu.perception.references import pointer_in
 from zhongshu.state.ports import Encoder
 
 _EXAMPLES = Examples(Path(__file__).with_suffix(".txt"))
@@ -14,8 +15,9 @@ _ABOUT = re.compile(r"\babout\b|关于|[说讲提]过的", re.I)
 def kind_of(words: str, encoder: Encoder) -> str:
     """`everything`, `last` or `subject`."""
     kind = _EXAMPLES.kind_of_known(words) or _EXAMPLES.kind_of(words, encoder, lead=0.15) or "subject"
-    # A rare word looks like nothing to the sorter. It names a subject, and is no way to say "that".
-    return "subject" if kind == "last" and not _words_of("last").issuperset(_words(words)) else kind
+    # A rare word looks like nothing to the sorter. It names a subject, and is no way to say "that" or "all".
+    is_usual = _words_of(kind).issuperset(_words(words)) or (kind == "everything" and pointer_in(words).every)
+    return kind if is_usual else "subject"
 
 
 def _words(text: str) -> list[str]:

@@ -42,7 +42,12 @@ def day(language: Language, moment: datetime, now: datetime, *, timed: bool = Fa
 
 
 def note(language: Language, section: str, item: Listed, now: datetime) -> str:
-    """What a list says of an item besides its title: its dates, and what holds it up."""
+    """What a list says of an item besides its title: its dates, what holds it up, and whose it really is."""
+    covered = say(language, "covering", who=item.covering_for) if item.covering_for else ""
+    return say(language, "comma").join(filter(None, (_standing(language, section, item, now), covered)))
+
+
+def _standing(language: Language, section: str, item: Listed, now: datetime) -> str:
     due = item.due and day(language, item.due, now, timed=item.timed)
     if item.was_due:
         return say(language, "moved", old=day(language, item.was_due, now), new=due)
@@ -68,8 +73,7 @@ def _line(language: Language, section: str, item: Listed, now: datetime, *, name
     line = clip(one_line(topic(item)), 120).rstrip("。.")
     if named:
         line = say(language, "owed", who=wording.debtor(item, language), goal=line)
-    covered = say(language, "covering", who=item.covering_for) if item.covering_for else ""
-    noted = say(language, "comma").join(filter(None, (note(language, section, item, now), covered)))
+    noted = note(language, section, item, now)
     return one_line(say(language, "noted", line=line, note=noted) if noted else line)
 
 

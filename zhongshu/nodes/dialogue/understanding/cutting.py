@@ -35,9 +35,10 @@ def off_the_record(turn: Turn, meanings: Sequence[Meaning]) -> Sequence[Meaning]
     ends = (
         one for part in (parts[:: len(parts) - 1] if parts[1:] else ()) for one in turn.env.turns().read(part)
     )
-    refusal = next(filter(_refuses_keeping, chain(meanings, ends)), None)
+    cut = (turn.env.turns().read(one.text.strip(" ,，"))[0] for one in meanings if _refuses_keeping(one))
+    refusal = next(filter(_refuses_keeping, chain(cut, ends)), None)
     if refusal is None:
-        return meanings
+        return [one for one in meanings if one.intent != "unrecorded"] or meanings
     rest = [one for one in meanings if one.odds_of(*_OF_ONESELF) < _MAY_BE and not _refuses_keeping(one)]
     return [Meaning(intent="unrecorded", text=refusal.text), *rest]
 

@@ -130,7 +130,12 @@ def _answered(turn: Turn, asked: list[Item], said: Sequence[Meaning]) -> Item | 
             return item
     sent = [item for item in asked if turn.tx.find(Action, item=item.id, to=item.who, status="sent")]
     leans = turn.addressed and all(one.intent == "fragment" for one in said)
-    if not sent or (bound and not leans) or turn.earlier.question or said[0].odds_of("hello") >= SURE:
+    if (
+        not sent
+        or (bound - {item.id for item in asked} and not leans)
+        or turn.earlier.question
+        or said[0].odds_of("hello") >= SURE
+    ):
         return None
     if turn.addressed:
         # What is said in private goes on only if it can be nothing but the answer.

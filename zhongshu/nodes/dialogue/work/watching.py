@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from zhongshu.language.clauses import is_reported
 from zhongshu.language.deadlines import find_deadline
 from zhongshu.language.text import without_vocative
 from zhongshu.nodes.concern import subjects
@@ -51,6 +52,11 @@ def expect(turn: Turn, meaning: Meaning) -> None:
     bound = [one.bound.item for one in turn.read if one.binding and one.bound.item]
     held = next((item for item in bound if item.act == "expectation" and item.state == "watching"), None)
     followed = any(one.type.endswith("concern") or one.type.startswith("propose") for one in turn.read)
+    # Somebody else's promise is no debt of whoever reports it.
+    reported = is_reported(meaning.text) and not references.is_of_the_speaker(meaning.text)
+    if reported and errands.is_heard(turn, meaning) and meaning.text.strip() == turn.words and not bound:
+        turn.overrule("create_concern")
+        followed = False
     if not (errands.is_heard(turn, meaning) and day and day.at > case.fact.at) or (
         not held and (bound or followed)
     ):
