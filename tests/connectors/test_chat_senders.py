@@ -10,6 +10,14 @@ from zhongshu.state.errors import InputError
 START = datetime(2026, 3, 13, 15, 5)
 MINUTES = "Review\nAttendees: Ann, Bo\nAction items\n"
 CASES = {
+    "a-schedule-after-a-gap": (
+        "—— 2026-03-13 ——\n\nAnn  09:05\n\n安排\n\n站会 10:00\n\n我发报价\n\nBo  09:06\n\n好的",
+        [("Ann", "安排\n\n站会 10:00\n\n我发报价"), ("Bo", "好的")],
+    ),
+    "numbered-points": (
+        "Ann: 我说一下\n第一点：先上线\nBo: 好",
+        [("Ann", "我说一下\n第一点：先上线"), ("Bo", "好")],
+    ),
     "a-log-in-whatsapp": (
         "[13/03/2026, 14:05:00] Ann: log:\n[2026-03-13 11:31:00] ERROR: timeout\n[13/03, 11:31] Cy: ok\n"
         "[13/03/2026, 14:06:00] Bo: fine\n[13/03/2026, 14:07:00] Bo: good",

@@ -307,3 +307,12 @@ def test_the_reply_to_an_edited_turn_names_what_it_changed(make_team):
         turn = HumanMessage(f"remind me tomorrow at {hour}am to see the doctor", id="m")
         reply = graph.invoke({"messages": [turn]}, THREAD)["messages"][-1].text
     assert "10:00" in reply and "11:00" in reply
+
+
+@pytest.mark.parametrize("context", CONTEXTS)
+def test_a_message_edited_at_a_breakpoint_keeps_the_runs_context(team, graph, context):
+    first, edit = (HumanMessage(f"I'll {deed} on Friday", id="m") for deed in ("pay rent", "feed the cat"))
+    graph.invoke({"messages": [first]}, THREAD, context=context, interrupt_before=["review"])
+    graph.update_state(THREAD, {"messages": [edit]})
+    graph.invoke(None, THREAD)
+    assert graph.get_state(THREAD).values["started_with"] == context and team.zs.items() == []

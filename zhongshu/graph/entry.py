@@ -53,13 +53,20 @@ def take_in(env: Env, state: State, config: RunnableConfig, *, again: bool) -> S
     }
 
 
+def edited_turns(state: State) -> list[AnyMessage]:
+    seen = state.get("seen", {})
+    return [m for m in state.get("messages", []) if m.id in seen and seen[str(m.id)] != short_hash(m.text)]
+
+
 def _new_turns(state: State) -> list[AnyMessage]:
     """The user's messages that were edited, and their latest turn, even if a host's model has replied."""
     messages: Sequence[AnyMessage] = state.get("messages", [])
     seen = state.get("seen", {})
-    edited = [m for m in messages if m.id in seen and seen[str(m.id)] != short_hash(m.text)]
     latest = dropwhile(lambda m: m.type != "human", reversed(messages))
-    return [*edited, *list(takewhile(lambda m: m.type == "human" and m.id not in seen, latest))[::-1]]
+    return [
+        *edited_turns(state),
+        *list(takewhile(lambda m: m.type == "human" and m.id not in seen, latest))[::-1],
+    ]
 
 
 def _with_caller_in_audience(env: Env, fact: Fact) -> Fact:

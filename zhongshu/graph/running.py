@@ -91,7 +91,9 @@ class HostRuns(Runs):
         config = get_config()
         again = state.get("edited", False) or branching.branches_off(config)
         context = state.get("entered_with", {}) | self._context()
-        if again:
+        if entry.edited_turns(state) and not again:
+            context = state.get("started_with", {}) | context
+        elif again:
             noted = state.get("started_with", {})
             context = (noted if state.get("edited") else branching.first_context(config, noted)) | context
         env = caller.env_for(self.base, self.view, context)

@@ -40,6 +40,9 @@ _FIELD_NAMES = """url address venue room budget cost price total amount quantity
     昨天 今天 明天 昨日 今日 明日 上周 本周 下周 周一 周二 周三 周四 周五 周六 周日"""
 _FIELDS = frozenset(_FIELD_NAMES.split())
 """Labels that people put in a message, and that are nobody's name."""
+_A_POINT = re.compile(
+    r"第[一二三四五六七八九十\d]+[点条步个]?|首先|其次|最后|.{2,}是|(?:first|second|third)\b.*", re.I
+)
 
 
 def role_of(label: str) -> str | None:
@@ -59,6 +62,8 @@ def labelled(line: str) -> tuple[str, str] | None:
 def _is_field(label: str) -> bool:
     """Also a pair of them, such as "Today's plan" or 本周计划."""
     word = folded(label.replace("'s ", " "))
+    if _A_POINT.fullmatch(label):
+        return True
     return word in _FIELDS or any(word[:n] in _FIELDS and word[n:] in _FIELDS for n in range(len(word)))
 
 

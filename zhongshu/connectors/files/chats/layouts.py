@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from zhongshu.connectors.files.chats import zoom
@@ -81,6 +82,8 @@ class Turn:
     chat: str | None = None
     doubtful: bool = False
     """Its header may be a line of the message before, such as "moved to 15:00"."""
+    out_of_order: bool = False
+    """Its time is later than the next header's, as that of a meeting which is being announced."""
     size: int = 0
 
     def add(self, line: str) -> None:
@@ -176,6 +179,15 @@ def layout_of(text: Text) -> tuple[Layout, dict[int, Stamp]]:
     return max(((layout, headers(layout)) for layout in LAYOUTS), key=weight)
 
 
+def _with_order(turns: Iterator[Turn]) -> Iterator[Turn]:
+    for turn, after in pairwise(chain(turns, [None])):
+        assert turn is not None, "only the last of a pair can be the end"
+        if turn.stamp and after and after.stamp and turn.stamp.day == after.stamp.day:
+            with suppress(ValueError):  # a transcript's minutes may pass 24
+                turn.out_of_order = turn.stamp.time > after.stamp.time
+        yield turn
+
+
 def _joined(turns: Iterator[Turn], belongs: Callable[[Turn, Turn], bool]) -> Iterator[Turn]:
     held: Turn | None = None
     for turn in turns:
@@ -243,7 +255,8 @@ class Survey:
 
     def turns(self) -> Iterator[Turn]:
         """A doubtful header is the body of a header that has no other, and is no header if it has no body."""
-        return _joined(_joined(self._cut(), lambda held, _: not held.words), lambda _, turn: not turn.words)
+        turns = _joined(_with_order(self._cut()), lambda held, turn: turn.out_of_order or not held.words)
+        return _joined(turns, lambda _, turn: not turn.words)
 
     def _cut(self) -> Iterator[Turn]:
         turn: Turn | None = None
