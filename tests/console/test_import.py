@@ -34,6 +34,16 @@ def test_a_large_export_is_read_with_its_bad_rows_named_and_only_once(console, t
     assert refused.status_code == 413 and "sign in" in Page(console.client, refused).text()
 
 
+def test_an_import_lists_the_earlier_items_that_it_changed(console, team):
+    for hour, text in (
+        ("08", "I'll send the lease by Friday"),
+        ("09", "The lease is done, I have just sent it"),
+    ):
+        said = {"at": f"2026-03-16T{hour}:00:00+08:00", "sender": "Dana", "text": text}
+        page = upload(console, "team.jsonl", json.dumps(said))
+    assert "Earlier items that this changed" in page.text() and "lease" in page.text("a.row")
+
+
 def test_what_is_no_chat_is_refused_in_words(console, team):
     assert "does not look like a chat" in upload(console, "notes.txt", "just some prose").text(".warning")
     assert "choose a file or paste" in console("/import").submit("/import").text(".notice.bad")

@@ -77,6 +77,13 @@ def test_minutes_get_a_receipt_whose_lines_can_be_struck_out(team):
     assert {item.who for item in team.zs.items()} == {"张三", "李娜"}
 
 
+def test_a_waiting_receipt_shows_who_owes_each_item_now(team):
+    team.say("林岚", MINUTES)
+    team.zs.reassign(next(item.id for item in team.zs.items() if item.who == "张三"), "李娜")
+    (card,) = team.zs.inbox()
+    assert "张三" not in card.summary and card.summary.count("李娜") == 2
+
+
 @pytest.mark.parametrize(("now", "receipts"), [("03-17 10:00", 1), ("06-01 10:00", 0)])
 def test_only_fresh_minutes_in_a_file_get_a_receipt(team, now, receipts):
     minutes, team.now = team.fact("林岚", MINUTES), at(now)

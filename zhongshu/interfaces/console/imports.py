@@ -15,6 +15,7 @@ from zhongshu.connectors.files.ingesting import Ingested, ingest_file, options_f
 from zhongshu.connectors.files.sources import FORMATS
 from zhongshu.runtime.zhongshu import Zhongshu
 from zhongshu.state.errors import InputError, RefusedError, ZhongshuError
+from zhongshu.state.items import Item
 
 MAX_UPLOAD_BYTES = 200 * 2**20
 Stage = Literal["opening", "dating", "asking", "judging", "done", "stopped", "failed"]
@@ -39,6 +40,8 @@ class Upload:
         self.speakers: Counter[str] = Counter()
         self.read = self.total = 0
         self.result: Ingested | None = None
+        self.followed: list[Item] = []
+        """The items that were followed before it was read, as they were then."""
         self.failure = ""
         self._stop = threading.Event()
         self._run(self._open)
@@ -117,6 +120,7 @@ class Upload:
             self.read = read
             return not self._stop.is_set()
 
+        self.followed = [item for item in self._zs.items() if item.state != "watching"]
         self.result = ingest_file(self._zs, self._path, start=self._start, channel=self._channel, go_on=go_on)
         self.stage = "stopped" if self._stop.is_set() else "done"
 

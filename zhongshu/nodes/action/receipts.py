@@ -3,12 +3,14 @@
 from datetime import timedelta
 from typing import Any
 
+from zhongshu.memory_store.judging import facts
 from zhongshu.nodes.concern.closing import close_item
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.sending import messages
 from zhongshu.policy.week import wording
 from zhongshu.services import cards
 from zhongshu.services.env import Job
+from zhongshu.services.staging import present, stage
 from zhongshu.state.actions import Approval
 from zhongshu.state.cases import Writes
 from zhongshu.state.commands import handles
@@ -50,6 +52,31 @@ def offer(job: Job, writes: Writes) -> Writes:
         case, "receipt", "question", VERB, summary, urgent=fact.live, lapses_at=case.now + FRESH, **about
     )
     return writes + Writes([card], [Link.between(card, "caused_by", item) for item in opened])
+
+
+def follow(job: Job, writes: Writes) -> Writes:
+    """A receipt that waits shows its items as they are now, since a no dismisses them."""
+    changed = {r.id: r for r in writes.records if isinstance(r, Item) and r.version > 1}
+    waiting = job.tx.find(Approval, verb=VERB, state="waiting") if changed else []
+    for card in (present(writes, card) for card in waiting):
+        ids, source = [entry["item"] for entry in card.payload["entries"]], facts.get(job.tx, card.source)
+        stored = job.tx.find(Item, id=tuple(ids)) if not changed.keys().isdisjoint(ids) else []
+        if not (source and card.state == "waiting" and len(stored) == len(ids)):
+            continue
+        if any(_terms(item) != _terms(changed.get(item.id, item)) for item in stored):
+            items = {item.id: item for item in stored} | changed
+            now = job.case.now.astimezone(job.env.zone_for(job.case.tenant))
+            stage(
+                job,
+                writes,
+                card,
+                summary=wording.of_receipt(card.language, source.sender, [items[one] for one in ids], now),
+            )
+    return writes
+
+
+def _terms(item: Item) -> tuple[object, ...]:
+    return item.who, item.members, item.due, item.is_open
 
 
 @handles

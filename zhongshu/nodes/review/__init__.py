@@ -30,6 +30,7 @@ PHASES: dict[str, tuple[Check, ...]] = {
         cards.one_per_item,
         retitling.follow,
         roll_calls.follow,
+        receipts.follow,
     ),
     # An action that breaks a binding decision waits for the owner.
     "guard": (guard.hold_breaches,),

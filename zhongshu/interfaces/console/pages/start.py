@@ -8,6 +8,7 @@ from zoneinfo import available_timezones
 from fastapi import File, Form, Response, UploadFile
 from fastapi.responses import RedirectResponse
 
+from zhongshu.interfaces.console import changes
 from zhongshu.interfaces.console.imports import Upload
 from zhongshu.interfaces.console.sessions import set_cookie
 from zhongshu.interfaces.console.visits import Field, Looking, Posting, Visit, pages
@@ -15,7 +16,7 @@ from zhongshu.state.errors import InputError
 from zhongshu.state.items import OPEN_STATES, Item
 
 MOST_SPEAKERS = 300
-GLANCE = 10
+GLANCE, MOST_COMPARED = 10, 5000
 router = pages()
 
 
@@ -80,7 +81,23 @@ def progress(visit: Looking) -> Response:
         stage=stage,
         speakers=upload.speakers.most_common(MOST_SPEAKERS) if stage == "asking" else [],
         found=visit.zs.screens.browse(Item, "due", limit=GLANCE, state=OPEN_STATES, live=False),
+        changed=_changed(visit, upload) if upload.result else [],
     )
+
+
+def _changed(visit: Visit, upload: Upload) -> list[tuple[Item, str]]:
+    """The earlier items that the file closed, moved or handed over, from what to what."""
+    before = {item.id: item for item in upload.followed}
+    now = (
+        visit.zs.screens.browse(Item, "due", limit=MOST_COMPARED, id=tuple(before)[:MOST_COMPARED]).rows
+        if before
+        else []
+    )
+    return [
+        (item, changes.described(visit.t, was, item))
+        for item in now
+        if ((was := before[item.id]).who, was.due, True) != (item.who, item.due, item.is_open)
+    ]
 
 
 @router.post("/import/date")
