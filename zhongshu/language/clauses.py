@@ -19,7 +19,7 @@ _QUESTION = re.compile(
     r"[?？吗呢么]\s*$|(\w)[不没]\1|^\s*(?:is|are|was|has|did|should|shall|what|why) ", re.I
 )
 _SAID = re.compile(r"\w (?:promised|said|says)\b|\w\w(?:说|答应|承诺)(?![明服])", re.I)
-_IF = re.compile(r"\s*(?:(?:if|unless)\b(?! (?:you (?:can|could)|possible))|如果|要是|假如|万一|除非)", re.I)
+_IF = re.compile(r"(?:(?:if|unless)\b(?! (?:you (?:can|could)|possible))|如果|要是|假如|万一|除非)", re.I)
 
 
 def is_question(text: str) -> bool:
@@ -32,7 +32,7 @@ def is_reported(text: str) -> bool:
 
 
 def is_conditional(text: str) -> bool:
-    return _IF.match(text) is not None
+    return _IF.match(text.lstrip()) is not None
 
 
 def sentence_starts(text: str) -> list[int]:

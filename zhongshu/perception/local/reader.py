@@ -34,7 +34,7 @@ _ASKS = 0.5
 _SHORT = 280
 """Characters. A longer piece is quoted by its lead sentence and the one before."""
 _SMALL = -1.0
-_WORDED_SO, _EVEN, _LIKELY, _PLAINLY = 0.15, 0.4, 0.6, 0.85
+_WORDED_SO, _EVEN, _LIKELY, _RATHER, _PLAINLY = 0.15, 0.4, 0.6, 0.75, 0.85
 _DONE, _REFUSE = map(heads.LEARNT_ACTS.index, ("done", "refuse"))
 _SELF = re.compile(r"\b(?:i|me)\b|我", re.I)
 _TAKING = [heads.LEARNT_ACTS.index(act) for act in ("promise", "accept", "handover")]
@@ -110,7 +110,14 @@ class LocalReader:
         denied = is_negated if choice.act == "done" else is_not_yet
         if LABEL_OF[choice.act] == "close" and denied(piece.text) and len(clauses(piece.text)) == 1:
             return choice._replace(probability=min(choice.probability, _FAINT))  # "not done"
-        if choice.act == "done" and choice.probability > _EVEN and piece.acts[_DONE] > _PLAINLY:
+        # Straight after a request, the scene suggests a yes even where the words say "sent".
+        if overruled := choice.act == "accept" and piece.acts[_DONE] > _RATHER:
+            choice = choice._replace(act="done")
+        if (
+            choice.act == "done"
+            and choice.probability > _EVEN
+            and (overruled or piece.acts[_DONE] > _PLAINLY)
+        ):
             # The words plainly say that something is done, and the speaker owes nothing else.
             owed = [
                 n for n, item in enumerate(exchange.scene.items) if item.who == exchange.scene.message.sender

@@ -83,6 +83,11 @@ def is_unsettled(meaning: Meaning) -> bool:
     return meaning.odds_of(*_UNSETTLED) >= SURE or meaning.text.rstrip().endswith(("?", "？"))
 
 
+def is_of_one_day(meaning: Meaning) -> bool:
+    """What will happen on some day, and no rule."""
+    return meaning.intent == "expect" and meaning.odds_of("expect", "work") >= SURE
+
+
 def states(meaning: Meaning, least: float) -> bool:
     return meaning.intent in STATING and meaning.odds_of(*CORRECTING) >= least and not is_unsettled(meaning)
 

@@ -31,7 +31,7 @@ def with_conclusions(env: Env, case: Case, perception: Perception) -> tuple[Sign
             repeat = stated.cue == "asked_to_keep"
             kept = [one for one in signals if not (repeat and one in read and conclusions.is_task(one))]
             signals = conclusions.merged(kept, meaning, stated)
-        elif conclusions.is_unsettled(meaning):
+        elif conclusions.is_unsettled(meaning) or conclusions.is_of_one_day(meaning):
             musings = [one for one in read if one.label == "remember" and folded(one.text) in folded(text)]
             if meaning.odds_of("propose") >= conclusions.BEYOND_DOUBT:  # a suggestion is nobody's task yet
                 musings += [one for one in read if one.act in ("promise", "call") and one.due is None]

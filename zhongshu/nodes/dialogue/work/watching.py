@@ -23,6 +23,7 @@ from zhongshu.state.meanings import Meaning
 
 ADD_UP_WITHIN = timedelta(days=14)
 _SEARCHED, _LISTED = 12, 20
+_BEYOND_DOUBT = 0.995
 
 
 def _subject(meaning: Meaning) -> str:
@@ -52,8 +53,10 @@ def expect(turn: Turn, meaning: Meaning) -> None:
     bound = [one.bound.item for one in turn.read if one.binding and one.bound.item]
     held = next((item for item in bound if item.act == "expectation" and item.state == "watching"), None)
     followed = any(one.type.endswith("concern") or one.type.startswith("propose") for one in turn.read)
-    # Somebody else's promise is no debt of whoever reports it.
-    reported = is_reported(meaning.text) and not references.is_of_the_speaker(meaning.text)
+    # What somebody else promised, or will plainly do, is no debt of whoever reports it.
+    reported = (
+        is_reported(meaning.text) or meaning.confidence >= _BEYOND_DOUBT
+    ) and not references.is_of_the_speaker(meaning.text)
     if reported and errands.is_heard(turn, meaning) and meaning.text.strip() == turn.words and not bound:
         turn.overrule("create_concern")
         followed = False
