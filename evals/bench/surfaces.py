@@ -60,7 +60,9 @@ class Props:
         return self._zs.propose_memory(self.text()).id
 
     def decision(self) -> str:
-        proposed = self._zs.propose_decision(self.text())
+        # The comparer now and then takes one made-up text for a repeat of another.
+        while not (proposed := self._zs.propose_decision(self.text())).approval:
+            pass
         self._zs.approve(proposed.approval)
         return proposed.id
 
