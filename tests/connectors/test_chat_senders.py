@@ -198,6 +198,24 @@ CASES = {
         "13/03/2026, 15:05 - Ann: see\n[12/03, 09:15] Cy: I will\n13/03/2026, 15:06 - Bo: ok\n",
         [("Ann", "see\n> [12/03, 09:15] Cy: I will"), ("Bo", "ok")],
     ),
+    "a-label-in-a-later-list": (
+        "Sync\nLocation: HQ\nAttendees:\n- Ann Lee (Ops)\n- Bo\n\nNotes\n- Location: Dock 4\n"
+        "Action items\n- Order tape (Ann Lee)\nNext meeting: Bo books it",
+        [
+            ("Dana", text)
+            for text in ("Location: Dock 4", "@Ann Lee, Order tape", "Next meeting: Bo books it")
+        ],
+    ),
+    "an-edited-header": (
+        "Ann 2026年3月13日 15:05\n收到\n\nBo 2026年3月13日 15:09 （已编辑）\n我明天交表",
+        [("Ann", "收到"), ("Bo", "我明天交表")],
+    ),
+    "two-speakers-in-a-cue": (
+        "1\n00:00:01,000 --> 00:00:03,000\n- Ann: And me?\n- Bo: You sign.\n\n"
+        "2\n00:00:03,000 --> 00:00:05,000\nOne more thing: the gate.\n\n"
+        "3\n00:00:05,000 --> 00:00:06,000\nIt sticks.",
+        [("Ann", "And me?"), ("Bo", "You sign. One more thing: the gate. It sticks.")],
+    ),
     "topic-label": (
         "Minutes\nAttendees: Ann, Bo\nNotes\n- Budget: cut it\n- Ann: agreed\n",
         [("Dana", "Budget: cut it"), ("Ann", "agreed")],

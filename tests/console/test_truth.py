@@ -102,3 +102,11 @@ def test_the_chat_says_what_became_of_a_proposal(console, team):
     assert "4821" in console("/chat").submit("/chat", text="What is the door code?").text(".theirs")
     team.zs.forget(entry.id)
     assert console("/chat").text(".theirs").endswith("you had me forget.")
+
+
+def test_a_chase_in_quiet_hours_promises_no_delivery_when_there_is_no_channel(make_team):
+    team = make_team(sender=None)
+    item = team.read_as("promise", "Sam", "I'll send the report by Wednesday").outcomes[0].item
+    team.now = at("03-16 23:30")
+    page = Console(team.zs).signed_in()(f"/items/{item}").submit("/chase")
+    assert "no channel reaches Sam" in page.text(".notice.bad") and "at the earliest" not in page.text()

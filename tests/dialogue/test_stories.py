@@ -142,3 +142,34 @@ def test_forgetting_a_rule_spares_the_owners_own_profile(team, talk):
     for turn in ("记住我们每周二发版", "好的", "我对花生过敏", "忘掉发版那条规定", "是的"):
         talk(turn)
     assert team.zs.entries() == [] and len(team.zs.statements()) == 1
+
+
+def test_several_decisions_are_confirmed_in_one_turn(team, talk):
+    for said in ("we hold the cupping on Sundays", "samples go in small bags"):
+        team.say("Omar", f"Decision: {said}")
+    for turn in ("anything to approve?", "approve all"):
+        talk(turn)
+    assert [one.state for one in team.zs.decisions()] == ["active"] * 2
+
+
+def test_a_name_that_runs_into_the_question_is_cut_where_the_member_s_ends(team, talk):
+    team.say("陈静", "早")
+    assert "云南那批" in talk("<find_out>问一下{who|陈静云南}{text|那批豆子到了吗}")
+    talk("<yes>好")
+    assert [one.to for one in team.sent_of("question")] == ["陈静"]
+
+
+def test_a_plan_s_answer_is_corrected_and_taken_back(team, talk):
+    talk("<plan>organise {text|a team dinner for 30 people on April 2}")
+    assert "from 30 to 40" in talk("<fragment>actually make it 40 people")
+    assert "“30”" in talk("<undo>undo")
+    dues = [item.due for item in team.zs.items()]
+    talk("<move>move the date to {when|April 9}")
+    assert {(item.due - due).days for item, due in zip(team.zs.items(), dues, strict=True)} == {7}
+    talk("<undo>undo")
+    assert [item.due for item in team.zs.items()] == dues
+
+
+def test_a_vague_date_is_asked_for_and_the_first_day_given_is_the_departure(team, talk):
+    assert "出发日期" in talk("<plan>帮我安排{text|下个月去成都出差}").partition("还缺")[2]
+    assert "出发日期「2026-04-12」；返程日期「2026-04-15」" in talk("<fragment>4月12号出发，15号回")

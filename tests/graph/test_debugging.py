@@ -316,3 +316,32 @@ def test_a_message_edited_at_a_breakpoint_keeps_the_runs_context(team, graph, co
     graph.update_state(THREAD, {"messages": [edit]})
     graph.invoke(None, THREAD)
     assert graph.get_state(THREAD).values["started_with"] == context and team.zs.items() == []
+
+
+def test_a_replay_on_a_copy_of_the_thread_writes_nothing(team, graph):
+    graph.invoke({"messages": [("user", "add a task: order toner")]}, THREAD)
+    saver, held = graph.checkpointer, stored(team)
+    saver.storage["b"] = saver.storage["a"].copy()
+    saver.blobs |= {("b", *key[1:]): blob for key, blob in saver.blobs.items()}
+    copy = {"configurable": before(graph, "supervisor")["configurable"] | {"thread_id": "b"}}
+    assert graph.invoke(None, copy)["verdict"]["dry_run"] and stored(team) == held
+
+
+def test_a_replay_does_not_take_back_a_later_edit(team, graph):
+    for hour in (9, 11):
+        graph.invoke({"messages": [HumanMessage(f"remind me tomorrow at {hour}am to call", id="m")]}, THREAD)
+    held = stored(team)
+    assert graph.invoke(None, before(graph, "supervisor"))["verdict"]["dry_run"] and stored(team) == held
+
+
+@pytest.mark.parametrize("left", [{"fact": LEASE}, {"messages": [("user", "I'll pay the rent on Friday")]}])
+def test_input_that_was_abandoned_is_not_taken_in_by_the_next_run(team, graph, left):
+    graph.invoke(left, THREAD, context={"dry_run": True}, interrupt_before="*")
+    graph.invoke({"messages": [("user", "hello")]}, THREAD)
+    assert [fact.text for fact in team.zs.facts() if fact.kind == "message"] == ["hello"]
+
+
+def test_a_bad_fact_fails_only_its_own_run(graph):
+    with pytest.raises(InputError):
+        graph.invoke({"fact": {"text": "x"}}, THREAD)
+    assert graph.invoke({"messages": [("user", "hello")]}, THREAD)["verdict"]

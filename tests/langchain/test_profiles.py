@@ -361,3 +361,16 @@ def test_every_statement_with_the_subjects_words_is_offered(team, say):
     ):
         say("ana", text)
     assert held(team, "ana") == []
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "kept"),
+    [
+        ("I'm a nurse in Leeds", "Correction: I'm a midwife", "Leeds"),
+        ("我叫李娜，在杭州做会计", "说错了，我在苏州做会计", "李娜"),
+    ],
+)
+def test_correcting_one_detail_keeps_the_others(team, say, first, later, kept):
+    say("ana", first)
+    say("ana", later)
+    assert kept in " ".join(held(team, "ana")) and later[-3:] in " ".join(held(team, "ana"))

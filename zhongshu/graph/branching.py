@@ -11,7 +11,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import CheckpointTuple
 from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 
-from zhongshu.state.graph import Context
+from zhongshu.state.graph import State
 
 _RECENT = 4
 """A run has made three checkpoints at most when the supervisor starts, so the fourth is from before it."""
@@ -29,22 +29,22 @@ def branches_off(config: RunnableConfig) -> bool:
     return chosen and any(each["step"] >= step for each in recent)
 
 
-def was_put_in(config: RunnableConfig, fact: object) -> bool:
-    """Whether this `fact` is only left in the state by a fork that was never run."""
-    recent = _checkpoints(config, limit=_RECENT) if fact else []
-    edits = (each.checkpoint for each in recent if each.metadata["source"] == "update")
-    return any(edit["channel_values"].get("fact") == fact for edit in edits)
+def left_before(config: RunnableConfig) -> State:
+    """The thread's state before this run's input. Input that waits there was abandoned, or was refused."""
+    step, recent = config.get("metadata", {})["langgraph_step"], _checkpoints(config, limit=_RECENT)
+    before = next((each for each in recent if each.metadata["step"] < step - _STEPS_TO_ENTER), None)
+    return cast(State, before.checkpoint["channel_values"] if before else {})
 
 
-def first_context(config: RunnableConfig, otherwise: Context) -> Context:
-    """The context of the run that is being replayed or forked, if it starts before that was noted."""
+def first_intake(config: RunnableConfig) -> State:
+    """The state once the run that is being replayed or forked had taken in its input, if it starts before."""
     step = config.get("metadata", {})["langgraph_step"]
     # A replay and an edit each add a checkpoint, so the first run took in its input that much earlier.
     for first in range(step, step - _STEPS_TO_ENTER - 1, -1):
         for each in reversed(_checkpoints(config, filter={"step": first, "source": "loop"})):
             if "started_with" in (each.checkpoint.get("updated_channels") or ()):
-                return cast(Context, each.checkpoint["channel_values"]["started_with"])
-    return otherwise
+                return cast(State, each.checkpoint["channel_values"])
+    return {}
 
 
 def _checkpoints(config: RunnableConfig, **narrowed: Any) -> list[CheckpointTuple]:

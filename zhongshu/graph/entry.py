@@ -13,7 +13,7 @@ from zhongshu.services import intake
 from zhongshu.services.env import Env
 from zhongshu.state.base import short_hash
 from zhongshu.state.facts import Fact, chat_fact, parse_fact, turn_pieces
-from zhongshu.state.graph import State
+from zhongshu.state.graph import Json, Ref, State
 
 
 def has_input(state: State) -> bool:
@@ -23,9 +23,9 @@ def has_input(state: State) -> bool:
 def take_in(env: Env, state: State, config: RunnableConfig, *, again: bool) -> State:
     """Store the input and queue it. The input of a dry run or a fork is queued without being stored."""
     thread = config.get("configurable", {}).get("thread_id")
-    turns = [fact for message in _new_turns(state) for fact in _facts_of(env, message, thread)]
-    left_over = turns and not again and branching.was_put_in(config, state.get("fact"))
-    given = [parse_fact(state["fact"])] if state.get("fact") and not left_over else []
+    messages, sent = _own_input(state, {} if again else branching.left_before(config))
+    turns = [fact for message in messages for fact in _facts_of(env, message, thread)]
+    given = [parse_fact(sent)] if sent else []
     queue, unstored = [], {}
     for fact in (*turns, *given):
         heard = _with_caller_in_audience(env, fact)
@@ -38,11 +38,20 @@ def take_in(env: Env, state: State, config: RunnableConfig, *, again: bool) -> S
     # A message that is edited at a breakpoint is stored already, and its edit is read after it.
     reworded = [ref for ref in state.get("queue", []) if any(is_wording_of(ref[1], new) for _, new in queue)]
     earlier = [] if unstored else [ref for ref in reworded if ref not in queue]
-    humans = (message for message in state.get("messages", []) if message.type == "human")
+    return _taken(state, [*earlier, *queue], unstored, again=again)
+
+
+def replayed(state: State, first: State) -> State:
+    """Turns that the `first` run took in are its Facts still, on a copy of the thread or after an edit."""
+    same = first.get("queue") and not state.get("fact") and first.get("seen") == _seen(state)
+    return _taken(state, first["queue"], first["unstored"], again=True) if same else {}
+
+
+def _taken(state: State, queue: list[Ref], unstored: dict[str, Json], *, again: bool) -> State:
     return {
         "fact": None,
-        "seen": {str(message.id): short_hash(message.text) for message in humans},
-        "queue": [*earlier, *queue],
+        "seen": _seen(state),
+        "queue": queue,
         "unstored": unstored,
         "again": again,
         "edited": False,
@@ -51,6 +60,19 @@ def take_in(env: Env, state: State, config: RunnableConfig, *, again: bool) -> S
         "verdict": None,
         "answers": [],
     }
+
+
+def _seen(state: State) -> dict[str, str]:
+    humans = (message for message in state.get("messages", []) if message.type == "human")
+    return {str(message.id): short_hash(message.text) for message in humans}
+
+
+def _own_input(state: State, before: State) -> tuple[list[AnyMessage], Json | None]:
+    """Without what an earlier run left, whose context is gone. If nothing else is new, it was sent again."""
+    turns, fact, left = _new_turns(state), state.get("fact"), _seen(before)
+    new_turns = [one for one in turns if left.get(str(one.id)) != short_hash(one.text)]
+    new_fact = None if fact == before.get("fact") else fact
+    return (new_turns, new_fact) if new_turns or new_fact else (turns, fact)
 
 
 def edited_turns(state: State) -> list[AnyMessage]:

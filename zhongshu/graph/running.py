@@ -90,16 +90,15 @@ class HostRuns(Runs):
             return super().supervise(state)
         config = get_config()
         again = state.get("edited", False) or branching.branches_off(config)
+        first = branching.first_intake(config) if again and not state.get("edited") else {}
         context = state.get("entered_with", {}) | self._context()
         if entry.edited_turns(state) and not again:
             context = state.get("started_with", {}) | context
         elif again:
-            noted = state.get("started_with", {})
-            context = (noted if state.get("edited") else branching.first_context(config, noted)) | context
+            context = (first or state).get("started_with", {}) | context
         env = caller.env_for(self.base, self.view, context)
-        return supervise(
-            env, state, entry.take_in(env, state, config, again=again) | {"started_with": _plain(context)}
-        )
+        taken = entry.replayed(state, first) or entry.take_in(env, state, config, again=again)
+        return supervise(env, state, taken | {"started_with": _plain(context)})
 
     def _context(self) -> Context:
         return caller.context_of(self.base, get_runtime().context, get_config().get("configurable", {}))

@@ -28,7 +28,7 @@ def commit(env: Env, work: Work, state: State) -> State:
             verdicts.commit(tx, case, _signals(work), writes, verdict)
             index(tx)
             link(tx)
-            for effect in writes.effects:
+            for effect in dict.fromkeys(writes.effects):
                 effect.apply(tx)
     except StaleWriteError:
         return {"stale": True}

@@ -146,6 +146,11 @@ def _forget_again(merge: transfer.Merge) -> None:
 
 
 def rows_in(source: str | Path) -> Iterator[Any]:
+    return map(_with_floats, parsed(source))
+
+
+def parsed(source: str | Path) -> Iterator[Any]:
+    """The rows, with each fraction as a Decimal."""
 
     def at(prefix: str) -> Iterator[Any]:
         stream.seek(0)
@@ -160,7 +165,7 @@ def rows_in(source: str | Path) -> Iterator[Any]:
                 raise InputError(
                     f"{source} is in format {version}, and this release reads {VERSION}. Upgrade zhongshu."
                 )
-            yield from map(_with_floats, at("rows.item"))
+            yield from at("rows.item")
     except OSError as error:
         raise InputError(f"cannot read {source}: {error.strerror}") from error
     except (ijson.JSONError, UnicodeError) as error:

@@ -118,7 +118,7 @@ def _newest_in_backup(path: Path) -> dict[str, str]:
 
 
 def _newest_in_export(path: Path) -> dict[str, str]:
-    held = (line for line in archive.rows_in(path) if line["table"] == "facts")
+    held = (line for line in archive.parsed(path) if line["table"] == "facts")
     return {
         one["tenant"]: one["row"]["id"]
         for one in held

@@ -161,6 +161,8 @@ class Words:
         """What became of a message. It is `sent` only if a channel took it."""
         if action.status == "digested" and self._zs:
             action = self._zs.screens.carrier_of(action)
+        if action.status == "queued" and self._zs and not self._zs.tenant.is_owner(action.to):
+            return self._zs.screens.held_back() or action.status
         if action.status != "sent" or action.result != ONLY_LOCAL:
             return action.status
         if not action.live:

@@ -1,5 +1,6 @@
 """Taking turns at the ledger, and reading what is recent."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -20,17 +21,23 @@ _ANY_REASON = sa.select(decisions.c.id).where(where(decisions), _BINDING, decisi
 _STATEMENTS = sa.select(decisions.c.id, decisions.c.statement).where(where(decisions), _BINDING)
 
 
+@dataclass(frozen=True)
+class _NextTurn:
+    """Two that saw the same ledger are equal, so a commit with several changes takes one turn."""
+
+    seen: int | None
+
+    def __call__(self, writing: Tx) -> None:
+        if self.seen is None:
+            writing.insert(ledger_turns, turn=1)
+        elif not writing.update(ledger_turns, {"turn": self.seen + 1}, turn=self.seen):
+            raise StaleWriteError("the ledger has changed")
+
+
 def take_turn(tx: Tx) -> Effect:
     """Call this before reading the ledger. The result fails a commit if anyone has had a turn since."""
     seen = tx.rows(ledger_turns).first()
-
-    def commit(writing: Tx) -> None:
-        if seen is None:
-            writing.insert(ledger_turns, turn=1)
-        elif not writing.update(ledger_turns, {"turn": seen.turn + 1}, turn=seen.turn):
-            raise StaleWriteError("the ledger has changed")
-
-    return Effect("ledger_turn", commit)
+    return Effect("ledger_turn", _NextTurn(seen.turn if seen else None))
 
 
 def is_empty(tx: Tx) -> bool:

@@ -6,7 +6,7 @@ from zhongshu.memory_store.provenance import journal
 from zhongshu.nodes.concern.by_hand.undo import is_reversible
 from zhongshu.nodes.concern.by_hand.undo import reverse as reversed_by
 from zhongshu.nodes.concern.rights import tell
-from zhongshu.nodes.dialogue.knowledge import knowing
+from zhongshu.nodes.dialogue.knowledge import knowing, planning
 from zhongshu.nodes.dialogue.understanding import candidates
 from zhongshu.nodes.dialogue.understanding.orders import (
     RIVAL,
@@ -26,12 +26,16 @@ from zhongshu.state.actions import Action, Approval, Schedule
 from zhongshu.state.cases import Writes
 from zhongshu.state.commands.inbox import Approve, ListCards, Reject
 from zhongshu.state.commands.items import Redo, Undo
+from zhongshu.state.commands.plans import AnswerOnGap, ChangeAnswer, TakeBackAnswers
 from zhongshu.state.facts import Order
+from zhongshu.state.gaps import Topic
 from zhongshu.state.items import Item
 from zhongshu.state.meanings import Meaning
 from zhongshu.state.records import Change
 
 SHOWN = 10
+_ANSWERING = (AnswerOnGap.verb, ChangeAnswer.verb)
+_REVERSING = (Undo.verb, Redo.verb, TakeBackAnswers.verb)
 _NO_ORDERS = ("undo", "redo", "thanks", "hello", "help")
 
 
@@ -138,6 +142,11 @@ def undo(turn: Turn, meaning: Meaning) -> None:
         verdict, steps = verdicts.get(turn.tx, fact_id), _steps(turn, fact_id)
         if verdict is None or (named and named.isdisjoint(step.record for step in steps)):
             continue
+        if not named and any(order.verb in _ANSWERING for order in verdict.orders):
+            if all(step.undone for step in journal.find(turn.tx, fact=fact_id, kind=Topic.KIND)):
+                continue
+            check(turn, meaning, "no", "reopen", "redo")
+            return planning.take_back(turn, fact_id)
         waits = any(card.state == "waiting" and card.source == fact_id for card in verdict.cards)
         if waits or any(not step.undone for step in steps):
             idle = all(one.startswith("q_") or one in _NO_ORDERS for one in turn.earlier.intents)
@@ -157,7 +166,7 @@ def undo(turn: Turn, meaning: Meaning) -> None:
             if not turn.case.by_owner and steps and all(map(_changed_an_item, steps)):
                 return _take_back_own(turn, fact_id)
             return reverse(turn, Undo(fact_id), "undone")
-        if not steps and any(order.verb not in (Undo.verb, Redo.verb) for order in verdict.orders):
+        if not steps and any(order.verb not in _REVERSING for order in verdict.orders):
             return turn.reply(turn.say("cannot_undo"))
     if named:
         instead(turn, meaning, "reopen", odds=RIVAL)
@@ -183,6 +192,8 @@ def redo(turn: Turn, meaning: Meaning) -> None:
     for fact_id in turn.earlier.facts:
         verdict = verdicts.get(turn.tx, fact_id)
         undone = [order.subject for order in verdict.orders if order.verb == Undo.verb] if verdict else []
+        if verdict and any(order.verb == TakeBackAnswers.verb for order in verdict.orders):
+            break  # she can give the answer again
         if undone and not _steps(turn, undone[0]):
             break  # it withdrew a card, which cannot come back, and an earlier undo is not what is meant
         if undone and any(step.undone for step in _steps(turn, undone[0])):

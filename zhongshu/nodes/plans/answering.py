@@ -5,6 +5,7 @@ from datetime import datetime
 
 from zhongshu.language.clauses import clauses
 from zhongshu.language.text import folded, value_in, yes_or_no
+from zhongshu.memory_store.provenance import journal
 from zhongshu.nodes.plans import matching, questions
 from zhongshu.perception.memory import drafting
 from zhongshu.perception.plans import answers, particulars
@@ -19,7 +20,7 @@ from zhongshu.state.actions import Answer, Approval
 from zhongshu.state.base import zone_named
 from zhongshu.state.cases import Writes, outcome_on
 from zhongshu.state.commands import handles
-from zhongshu.state.commands.plans import AnswerOnGap
+from zhongshu.state.commands.plans import AnswerOnGap, ChangeAnswer, TakeBackAnswers
 from zhongshu.state.errors import RefusedError
 from zhongshu.state.gaps import ONE_OFF, Gap, Need, Source, Topic
 from zhongshu.state.items import Item
@@ -57,6 +58,33 @@ def answer(job: Job, command: AnswerOnGap) -> Writes:
     else:
         dated = _date_plans(job, draft, needs, text)
         _store(job, draft, topic, dated or text, None, lasting=topic.once and _is_a_habit(job, text))
+    return draft.writes
+
+
+@handles
+def change(job: Job, command: ChangeAnswer) -> Writes:
+    draft, topic = Draft(job.tx), job.tx.need(Topic, command.id)
+    if not (needs := [need for need in surveying.open_needs(draft) if need.topic == topic.id]):
+        raise RefusedError(f"no open step needs {topic.id}")
+    _store(job, draft, topic, _date_plans(job, draft, needs, command.text) or command.text, None)
+    return draft.writes
+
+
+@handles
+def take_back(job: Job, command: TakeBackAnswers) -> Writes:
+    made = [step for step in journal.find(job.tx, fact=command.id) if not step.undone]
+    if not any(step.kind == Topic.KIND and step.before for step in made):
+        raise RefusedError(f"there is nothing to undo in {command.id}")
+    draft = Draft(job.tx, Writes(reasons=["the answer is taken back"]))
+    for step in made:
+        record = job.tx.any_record(step.record)
+        before = journal.fields_before(step) if step.before else {"state": "outdated"}
+        if isinstance(record, Topic | Entry | Objective | Item) and (
+            step.before or isinstance(record, Entry)
+        ):
+            changed = journal.fields_changed(job.tx, step) - {"asked", "card"} if step.before else {"state"}
+            draft.change(job.case, record, **{name: before[name] for name in changed})
+            draft.writes.undoes.append((step.record, step.version))
     return draft.writes
 
 
@@ -99,15 +127,22 @@ def _date_plans(job: Job, draft: Draft, needs: Sequence[Need], text: str) -> str
     found = particulars.dates_in(text, case.now, None if day else start)
     if len(found) != 1:
         return None
-    if day and objective.outline.deadline is None:
-        outline = objective.outline.model_copy(update={"deadline": found[0].at})
-        draft.change(case, objective, outline=outline)
-        dues = steps.deadlines(outline, zone_named(objective.zone), case.now)
-        for step_id, due in dues.items():
-            if (item := draft.get(Item, objective.item_id(step_id))) and item.is_open and item.due is None:
-                dated = draft.change(case, item, due=due)
-                draft.put(dated if steps.is_held(dated) else lifecycle.restarted(case, dated, case.now))
+    if day:
+        _date_steps(job, draft, objective, found[0].at)
     return particulars.written(found[0])
+
+
+def _date_steps(job: Job, draft: Draft, objective: Objective, day: datetime) -> None:
+    """A step that was given a date of its own keeps it."""
+    case, zone = job.case, zone_named(objective.zone)
+    outline = objective.outline.model_copy(update={"deadline": day})
+    planned = steps.deadlines(objective.outline, zone, objective.updated_at)
+    draft.change(case, objective, outline=outline)
+    for step_id, due in steps.deadlines(outline, zone, case.now).items():
+        item = draft.get(Item, objective.item_id(step_id))
+        if item and item.is_open and item.due != due and item.due in (None, planned[step_id]):
+            dated = draft.change(case, item, due=due)
+            draft.put(dated if steps.is_held(dated) else lifecycle.restarted(case, dated, case.now))
 
 
 def _addressed(job: Job, command: AnswerOnGap) -> tuple[Topic, Answer, Writes]:

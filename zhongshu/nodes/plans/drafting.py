@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import takewhile
 
 from zhongshu.language.deadlines import find_deadline
 from zhongshu.language.text import language_of_turn
@@ -56,7 +57,8 @@ def _filled(env: Env, outline: Outline, said: str, now: datetime) -> Outline:
 
     outline, dates = outline.with_needs(with_kind), particulars.dates_in(said, now)
     found = particulars.found_in(said, now, env.encoder())
-    found["date"] = [*map(particulars.written, dates)]
+    # "Next month" dates the steps for now, and the day is still asked for.
+    found["date"] = [*map(particulars.written, takewhile(lambda date: not date.assumed, dates))]
     values: dict[str, str] = {}
     for kind, given in found.items():
         names = [name for name, slot in outline.slots.items() if slot.kind == kind and slot.once is not False]

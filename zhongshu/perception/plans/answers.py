@@ -55,6 +55,12 @@ def _stems(text: str) -> set[str]:
     return {term for term in found if len(term) == 1 or (term.isascii() and not term.startswith("="))}
 
 
+def adds_little(words: str, need: str) -> bool:
+    """Whether the words hold no more than "actually" or 改成 besides the need's name."""
+    rest = _stems(words) - _stems(f"{need} {_HEDGES}")
+    return sum(2 if stem.isascii() else 1 for stem in rest) <= 4
+
+
 def adds_nothing(words: str, need: str) -> bool:
     """Whether the words only name the need, or hedge as "about" and 左右 do."""
     return _stems(words) <= _stems(f"{need} {_HEDGES}")

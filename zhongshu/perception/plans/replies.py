@@ -1,7 +1,7 @@
 """Which parts of a reply answer which of a plan's questions."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ SURE = 0.7
 _BREAK = re.compile(r"[，；;。\n]|(?<!\d),|,(?!\d{3}\b)|\. ")
 _BARE_NUMBER = re.compile(rf"\D{{0,8}}(?:\d[\d,.]*|{ZH_AMOUNT})\D{{0,8}}")
 _LINKING = re.compile(r"^\s*(?:[:：=]|is\b|are\b|will be\b|是|为|定在|就?在|选)\s*", re.I)
+_CHANGED_TO = re.compile(r"\s*(?:to\b|should be\b|is now\b|[改换调][成为到]?)\s*", re.I)
 
 
 class Wanted(NamedTuple):
@@ -40,7 +41,7 @@ def shared_out(
     """By gap. A part goes to the need that it names, then to one of its kind, then to the open question."""
     if text.endswith(("?", "？")):
         return {}
-    parts = [part.strip() for part in _BREAK.split(text) if part.strip()][: answers.CLAUSES]
+    parts = _parts(text)
     asked = [one for one in wanted if one.asked]
     first = asked[0] if asked and bare else None
     if first and _is_for_the_question(text, parts, first, judge):
@@ -63,6 +64,37 @@ def shared_out(
     return given
 
 
+def corrected(
+    text: str, answered: Sequence[Wanted], judge: answers.Judge, now: datetime, *, unnamed: Collection[Kind]
+) -> dict[str, str]:
+    """New values for needs that have one. A value of an `unnamed` kind need not say which need it is for."""
+    given: dict[str, str] = {}
+    for part in [] if text.endswith(("?", "？")) else _parts(text):
+        found = particulars.found_in(part, now, judge.encoder)
+        for one in answered:
+            named, values = _name_in(part, one), found[one.kind] if one.kind else []
+            if value := _changed_to(part, one):
+                given[one.id] = value
+            elif len(values) == 1 and answers.adds_little(particulars.without(part, values), one.name):
+                alone = one.kind in unnamed and sum(other.kind == one.kind for other in answered) == 1
+                given |= {one.id: values[0]} if named or alone else {}
+    return given
+
+
+def _name_in(part: str, one: Wanted) -> re.Match[str] | None:
+    return re.search(rf"(?<![a-z]){re.escape(answers.normal(one.name))}(?![a-z])", part, re.I)
+
+
+def _changed_to(part: str, one: Wanted) -> str:
+    """The value in "change the venue to the Hilton" or 预算改成八千."""
+    link = (named := _name_in(part, one)) and _CHANGED_TO.match(part, named.end())
+    return part[link.end() :].strip(" .!！") if link else ""
+
+
+def _parts(text: str) -> list[str]:
+    return [part.strip() for part in _BREAK.split(text) if part.strip()][: answers.CLAUSES]
+
+
 def _is_for_the_question(text: str, parts: list[str], first: Wanted, judge: answers.Judge) -> bool:
     """A yes or a no, perhaps with the right answer after it, or word that the answer is not known."""
     if first.closed and parts and yes_or_no(parts[0]) is not None:
@@ -73,6 +105,8 @@ def _is_for_the_question(text: str, parts: list[str], first: Wanted, judge: answ
 def _named(part: str, wanted: Sequence[Wanted], judge: answers.Judge) -> dict[str, str]:
     """As in "budget 600", "预算是六百" and "Seat: aisle"."""
     for one in sorted(wanted, key=lambda one: -len(one.name)):
+        if value := _changed_to(part, one):
+            return {one.id: value}
         name = re.escape(answers.normal(one.name))
         if found := re.match(rf"(?:my |the |我的)?{name}(?![a-z])", part, re.I):
             value = _LINKING.sub("", part[found.end() :]).strip()
@@ -108,6 +142,8 @@ def _is_of_another_kind(words: str, first: Wanted, judge: answers.Judge, now: da
         return bool(found["amount"]) and not answers.adds_nothing(
             particulars.without(words, found["amount"]), first.name
         )
+    if first.kind == "place" and found["count"] and not found["place"]:
+        return answers.adds_little(particulars.without(words, found["count"]), first.name)
     return first.kind != "amount" and not found["place"] and bool(found["date"] or found["amount"])
 
 

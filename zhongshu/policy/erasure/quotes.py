@@ -13,6 +13,8 @@ _KEY = 12
 """A clipped quotation is known by this many of its first characters."""
 _UNMISTAKABLE = 60
 _SHORTEST = 3
+_AT_A_WORD = "(?<![A-Za-z0-9]{2})"
+"""After a phrase's first character: it does not start inside a word."""
 _TOKEN = re.compile(r"[A-Za-z0-9]+(?:[-_.@][A-Za-z0-9]+)*")
 _TIME = re.compile(r"20\d\d(?:-\d\d.*)?|[\d.-]{1,20}(?:am|pm|st|nd|rd|th)", re.I)
 
@@ -54,7 +56,7 @@ class Quotes:
             self._head_lengths[phrase[:_KEY]].add(len(phrase[:_UNMISTAKABLE]))
         # One class of characters for each of the first places passes over most of a text at once.
         places = [f"[{re.escape(''.join(set(place)))}]" for place in zip(*self._by_key, strict=False)]
-        self._starts = re.compile(f"{places[0]}(?={''.join(places[1:])})" if places else "(?!)")
+        self._starts = re.compile(f"{places[0]}{_AT_A_WORD}(?={''.join(places[1:])})" if places else "(?!)")
 
     def found(self, text: str) -> set[str]:
         return {phrase for _, _, phrase in self._spans(text)}
@@ -70,8 +72,6 @@ class Quotes:
     def _spans(self, text: str) -> Iterator[tuple[int, int, str]]:
         for opening in self._starts.finditer(text):
             start = opening.start()
-            if _inside_word(text, start):
-                continue
             for length in self._key_lengths[opening[0]]:
                 if (key := text[start : start + length]) not in self._by_key:
                     continue

@@ -75,6 +75,11 @@ class Stories:
                 action = later[0]
         return action
 
+    def held_back(self) -> str | None:
+        """Why a message to anyone but the owner would not leave: `no_channel` or `shadowed`."""
+        with self._ctx.read() as tx:
+            return self._ctx.env.held_back(self._ctx.env.tenant_in(tx))
+
     def due_reminders(self, limit: int) -> list[Action]:
         """The owner's reminders of the last day, the latest first, but for those that she has dealt with."""
         self._ctx.only_owner("browse records")

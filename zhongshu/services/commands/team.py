@@ -216,6 +216,8 @@ def _fate(view: View, action: Action, now: datetime) -> Fate:
             return "no_channel" if (action.result or "").startswith(NO_CONNECTOR) else "muted"
         case "queued" if view.tenant.preferences.paused:
             return "paused"
+        case "queued" if cause := view.env.held_back(view.tenant):
+            return cause  # it will wait for its hour, and then reach nobody
         case "queued" if action.result == CHASED_TODAY:
             return "chased_today"
         case "queued":

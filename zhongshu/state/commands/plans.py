@@ -5,10 +5,10 @@ from typing import Annotated
 from zhongshu.state.commands.base import ANYONE, CardAnswer, Command, Query, Timer
 from zhongshu.state.commands.fields import INTERNAL, Ref
 from zhongshu.state.facts import Name
-from zhongshu.state.gaps import Gap, Progress, WeakPoint
+from zhongshu.state.gaps import Gap, Progress, Topic, WeakPoint
 from zhongshu.state.items import Item
 from zhongshu.state.memory import Entry
-from zhongshu.state.plans import Objective, Origin, Outline, Strength
+from zhongshu.state.plans import Objective, Origin, Outline, Strength, Title
 from zhongshu.state.verdicts import Verdict
 
 PlanId = Annotated[str, Ref((Objective,))]
@@ -66,6 +66,19 @@ class KeepPlan(Command[Entry], verb="plan.keep"):
 
     id: PlanId
     name: str | None = None
+
+
+class ChangeAnswer(Command[Verdict], verb="gap.change"):
+    """Give another answer to a need that has one. A plan's new day dates its steps again."""
+
+    id: Annotated[str, Ref((Topic,))]
+    text: Title
+
+
+class TakeBackAnswers(Command[Verdict], verb="gap.take_back"):
+    """Withdraw the answers that the Fact `id` gave to a plan. Those that they replaced stand again."""
+
+    id: str
 
 
 class ReviewPlans(Timer[Verdict], verb="plans.review"):

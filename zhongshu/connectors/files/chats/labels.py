@@ -14,10 +14,11 @@ _LABELS = {
     "next": "previousmeeting lastmeeting 上次会议 nextmeeting nextmeetingdate nextsync nextcall "
     "下次会议 下次会议时间 下次例会",
     "writer": "notetaker minutesby scribe 记录人 记录 会议记录人",
-    "detail": """title subject topic location place where attendees attendee participants present absent
-        apologies chair duration keywords 主题 会议主题 会议名称 地点 会议地点
+    "detail": """title subject topic location place where duration keywords
+        主题 会议主题 会议名称 地点 会议地点 关键词""",
+    "people": """attendees attendee participants present absent apologies chair
         参会 参会人 参会人员 参会者 与会 与会人 与会人员 参加 参加人 参加人员 参与人 出席 出席人 列席
-        主持 主持人 请假 缺席 关键词""",
+        主持 主持人 请假 缺席""",
     "actions": """action actions actionitem actionitems nextsteps todo todos tasks followups
         待办 待办事项 行动项 行动计划 后续行动 下一步 下一步计划 任务 任务分工""",
     "section": """minutes meetingminutes meetingnotes agenda note notes summary discussion decision
@@ -83,4 +84,8 @@ def display_name_in(line: str) -> tuple[str, str] | None:
 
 def speaker_in(line: str) -> tuple[str, str] | None:
     found = labelled(line)
-    return found if found and not role_of(found[0]) else None
+    if not found or role_of(found[0]):
+        return None
+    first, *rest = found[0].split()
+    opens_a_sentence = first.istitle() and len(rest) > 1 and all(word.islower() for word in rest)
+    return None if opens_a_sentence else found

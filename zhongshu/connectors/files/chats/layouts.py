@@ -58,6 +58,7 @@ _LONE_STAMP = re.compile(rf"^ *{STAMP}", re.I)
 _ANY_NAME = re.compile(r"[^\t:：]{1,60}")
 _NAMES_A_TIME = re.compile(r"(?:时间|時間|日期|\b(?:time|date))$", re.I)
 _HAS_CLOCK = re.compile(r"\d(?:[:：.]| h )\d\d")
+_EDITED = re.compile(r"(?:(?<=:\d\d)|(?<=\d [AP]M)) *[(（]?(?:已编辑|edited)[)）]?$", re.I)
 _DAY = re.compile(rf"(?P<rule>[-—–=_* ]{{0,60}})(?P<day>{DATE})[-—–=_* ]{{0,60}}", re.I)
 _QQ_HEADING = re.compile(r"={20,}|消息分组[:：].*|消息记录（此消息记录为文本格式.*|消息对象[:：](?P<chat>.+)")
 
@@ -106,7 +107,8 @@ def divider(line: str) -> Stamp | None:
 def _lines(text: Text, layout: Layout) -> Iterator[Line]:
     held: Line | None = None
     for number, raw in text.lines():
-        line = Line(number, raw, visible(raw), held is None or not held.shown)
+        shown = visible(raw) if layout.inline else _EDITED.sub("", visible(raw))
+        line = Line(number, raw, shown, held is None or not held.shown)
         if (
             held
             and layout.stacked

@@ -15,6 +15,7 @@ from zhongshu.connectors.files.chats.stamped import note_start, unquoted
 from zhongshu.connectors.files.chats.stamps import Clock, NoStartError, Stamp
 from zhongshu.connectors.files.entries import Entry, Options, attempt
 from zhongshu.connectors.results import Skipped
+from zhongshu.language.names import mention
 from zhongshu.state.facts import MAX_TEXT, Fact
 
 _NUMBER = r"\d{1,2}(?:[.)](?!\d)|[、）])|[(（]\d{1,2}[)）]"
@@ -22,6 +23,8 @@ _BOX = r"\[[ xX✓√]\]|[☐□☑☒✅✓✔]\ufe0f?"
 _BULLET = re.compile(rf"^\s*(?:[-*+] |[•·▪●]|{_NUMBER}|(?={_BOX}))\s*(?P<box>{_BOX})?")
 _HEADING = re.compile(r"#{1,6} |[一二三四五六七八九十]、|【(?=[^】]*】$)")
 _TITLE = re.compile(r"纪要|会议|[周例晨站]会|\b(?:minutes|notes|meeting)\b", re.I)
+_ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
+_A_PERSON = re.compile(r"[\u3400-\u9fff ]{2,4}|[^\W\da-z\u3400-\u9fff]\S*(?: [^\W\da-z]\S*){0,3}")
 _FINISHED = ("done", "complete", "completed", "closed", "完成", "已完成", "已关闭", "✅", "✓", "✔")
 _TICKED = Skipped("an action that is ticked off")
 _DETAIL = Skipped("a heading or a detail of the meeting")
@@ -206,10 +209,28 @@ def _row(number: int, cells: list[str], owners: int | None) -> Sequence[_Said | 
     return [_Said(number, None, words) for words in asked_of(named, task)]
 
 
+def _on_the_roll(line: _Line) -> list[str]:
+    """The names on a line under "Attendees:", without a role such as "(Finance)"."""
+    names = names_in(_ASIDE.sub("", line.bare))
+    return names if all(_A_PERSON.fullmatch(name) for name in names) else []
+
+
+def _is_a_point(line: _Line, attendees: list[str], *, begun: bool) -> bool:
+    """A label such as "Location" is the meeting's own at the top. In a later list it may start anything."""
+    if not line.words or line.role in ("people", "writer"):
+        return False
+    names_someone = any(mention(name, line.words) for one in attendees for name in (one, one.split()[0]))
+    return (
+        line.role in ("actions", "section")
+        or (begun and line.listed)
+        or (line.role == "next" and names_someone)
+    )
+
+
 def _minutes(lines: Iterator[_Line]) -> Iterator[_Said | Skipped]:
     """Each point is a message. Among the actions, "Sam: send the lease" is asked of Sam, not said by him."""
     said: _Said | None = None
-    actions, titled, under = False, False, ""
+    actions, titled, begun, roll, under = False, False, False, False, ""
     owners: int | None = None
     attendees: list[str] = []
     for line in lines:
@@ -218,9 +239,15 @@ def _minutes(lines: Iterator[_Line]) -> Iterator[_Said | Skipped]:
             continue
         if said and (line.bare or said.words):
             yield from _messages(said, attendees)
-            said = None
+            said, begun = None, True
         if not any(map(str.isalnum, line.bare)):
+            roll &= not attendees
             continue
+        if roll and not (line.role or line.speaker) and (names := _on_the_roll(line)):
+            attendees += names
+            yield _DETAIL
+            continue
+        roll = line.role == "people" and not line.words
         if cells := _cells(line, in_table=owners is not None):
             column = next((n for n, cell in enumerate(cells) if role_of(cell) == "owner"), None)
             owners = owners if column is None else column
@@ -233,9 +260,10 @@ def _minutes(lines: Iterator[_Line]) -> Iterator[_Said | Skipped]:
             continue
         if line.role and not line.words:
             actions, under = line.role == "actions", ""
+            begun |= actions or (titled and line.role == "section")
         is_title, titled = not (titled or line.speaker or line.listed or line.role), True
-        if is_title or (line.role and not (line.words and line.role in ("actions", "section"))):
-            attendees += names_in(line.words) if line.role == "detail" else []
+        if is_title or (line.role and not _is_a_point(line, attendees, begun=begun)):
+            attendees += names_in(line.words) if line.role == "people" else []
             yield _DETAIL
         elif line.ticked:
             yield _TICKED

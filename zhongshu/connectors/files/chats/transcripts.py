@@ -25,6 +25,8 @@ MAX_CUE_LINES = 100
 _TIMING = re.compile(r"^\s*[\d:]{3,12}[.,]\d{1,3} *-->")
 _BROKEN_TIMING = re.compile(r"[\d:]{3,12}[.,]\d{3} *\D{1,3} *[\d:]{3,12}[.,]\d{3}")
 _VOICE = re.compile(r"(?=<v[ .])")
+_TURN_DASH = re.compile(r"^(?:[-–—](?!\d)|>>) *", re.M)
+"""Subtitles mark a change of speaker so."""
 _UNPADDED = re.compile(r"\d:\d\d?:\d\.")
 _ZOOM_START = re.compile(r"GMT(\d{8}-\d{6})")
 
@@ -103,7 +105,8 @@ def _cues(text: Text) -> Iterator[_Cue | Entry]:
         start, end = (timedelta(milliseconds=at.in_milliseconds()) for at in (cue.start_time, cue.end_time))
         for part in filter(str.strip, _VOICE.split("\n".join(lines))):
             cue.text = part
-            yield _Cue(number, start, end, cue.voice and html.unescape(cue.voice), html.unescape(cue.text))
+            words = _TURN_DASH.sub("", html.unescape(cue.text))
+            yield _Cue(number, start, end, cue.voice and html.unescape(cue.voice), words)
 
 
 def _voiced(text: Text) -> Iterator[_Cue | Entry]:

@@ -20,14 +20,17 @@ from zhongshu.services.dialogue import Turn, on
 from zhongshu.services.dialogue.earlier import Earlier
 from zhongshu.services.staging import Draft
 from zhongshu.state.actions import Approval
-from zhongshu.state.commands.plans import AnswerOnGap, DropPlan, MakePlan
+from zhongshu.state.commands.plans import AnswerOnGap, ChangeAnswer, DropPlan, MakePlan, TakeBackAnswers
 from zhongshu.state.gaps import Gap, Need, Topic
 from zhongshu.state.items import Item
-from zhongshu.state.meanings import Meaning
+from zhongshu.state.meanings import Intent, Meaning
 from zhongshu.state.plans import MAX_TITLE, Objective
 
 SHOWN = 12
 _ANOTHER_JOB = 0.25
+_CORRECTING: tuple[Intent, ...] = (
+    "change", "move", "rename", "reassign", "amend", "move_reminder", "fragment", "no", "decide", "rule",
+)  # fmt: skip
 _FRESH_CARD = timedelta(hours=2)
 
 
@@ -148,6 +151,8 @@ def hear(turn: Turn, meanings: Sequence[Meaning]) -> Sequence[Meaning]:
     if not (turn.addressed or just_asked):
         return meanings
     read = meanings if turn.addressed else turn.env.turns().read(turn.words)
+    if turn.addressed and len(read) == 1 and _corrects(turn, read[0]):
+        return []
     said = [
         one
         for one in read
@@ -183,7 +188,53 @@ def hear(turn: Turn, meanings: Sequence[Meaning]) -> Sequence[Meaning]:
     turn.addressed = True
     _take(turn, {one: (missing[one][1], words) for one, words in given.items()})
     _ask(turn, missing[next(iter(given))][0].provenance.plan)
+    turn.focus = tuple(given)
     return [one for one in meanings if one not in said and one in read]
+
+
+def _corrects(turn: Turn, meaning: Meaning) -> bool:
+    """Take a new value for something that the latest plan knows already."""
+    plans = turn.view.find(Objective, state="active") if meaning.odds_of(*_CORRECTING) >= 0.5 else []
+    if not plans:
+        return False
+    (survey, needs), slots = _survey(turn, plans[-1].id), plans[-1].outline.slots
+    topics = {need.topic: survey.topics[need.topic] for need in needs if turn.sees(need)}
+    kinds = {one: slot.kind if (slot := slots.get(topic.name)) else None for one, topic in topics.items()}
+    known = [one for one in topics if survey.standings[one].anchored]
+    # A bare value is a correction only amid talk of the plan, and if no open question could take it.
+    amid = not topics.keys().isdisjoint((*turn.earlier.listed, *turn.earlier.just_changed))
+    asked = {kind for one, kind in kinds.items() if one not in known}
+    given = replies.corrected(
+        turn.words,
+        [replies.Wanted(one, topics[one].name, kinds[one], False, False) for one in known],
+        matching.judge_for(turn.job),
+        turn.case.now,
+        unnamed=[kind for kind in kinds.values() if kind and amid and kind not in asked],
+    )
+    for one, words in given.items():
+        turn.plan(ChangeAnswer(one, clip(words, MAX_TITLE)))
+        old, new = (value_in(each.standings[one].values[0]) for each in (survey, _survey(turn)[0]))
+        turn.reply(say(turn.language, "changed", need=topics[one].name, old=old, new=new))
+    if given:
+        _ask(turn, plans[-1].id)
+        turn.focus = tuple(given)
+    return bool(given)
+
+
+def take_back(turn: Turn, fact_id: str) -> None:
+    writes = turn.plan(TakeBackAnswers(fact_id))
+    topics = [record for record in writes.records if isinstance(record, Topic)]
+    survey, needs = _survey(turn)
+    back = {
+        topic.name: value_in(standing.values[0])
+        for topic in topics
+        if turn.sees(topic) and (standing := survey.standings.get(topic.id)) and standing.anchored
+    }
+    turn.reply(say(turn.language, "taken_back"))
+    if back:
+        turn.reply(say(turn.language, "going_with", known=_listed(turn, back)))
+    if objective := next((need.objective for need in needs if need.topic == topics[0].id), None):
+        _ask(turn, objective)
 
 
 def _names_a_need(turn: Turn, meaning: Meaning) -> bool:

@@ -22,6 +22,7 @@ from zhongshu.nodes.dialogue.personal.pointing import (
 from zhongshu.nodes.dialogue.understanding.orders import RIVAL, SURE, is_sure, takes_orders
 from zhongshu.nodes.person import statements
 from zhongshu.perception.references import is_of_another, pointer_in
+from zhongshu.policy.search import terms as search_terms
 from zhongshu.services.dialogue import Turn
 from zhongshu.state.commands.profiles import KeepStatement
 from zhongshu.state.meanings import Intent, Meaning
@@ -146,7 +147,11 @@ def _change(turn: Turn, meaning: Meaning) -> bool:
     *lead, last = clauses(meaning.text.replace(":", ",").replace("：", "，")) or [""]
     if lead and (anew := turn.env.turns().read(last)[0]).odds_of(*OF_ONESELF) >= SURE:
         wrong = _corrected(turn, held, last)
-        stated = KeepStatement(clip(last, LONGEST), anew.intent == "standing", may_replace=True, id=wrong)
+        text = f"{wrong.text} ({meaning.text.strip()})" if wrong and _says_more(wrong.text, last) else last
+        standing = anew.intent == "standing"
+        stated = KeepStatement(
+            clip(text, LONGEST), standing, may_replace=True, id=wrong.id if wrong else None
+        )
         _report(turn, turn.run(stated), asked=True)
         return True
     meant, plain = statement_meant(turn, meaning, held) if held else (None, False)
@@ -172,9 +177,13 @@ def _change(turn: Turn, meaning: Meaning) -> bool:
     return True
 
 
-def _corrected(turn: Turn, held: Sequence[Statement], text: str) -> str | None:
+def _corrected(turn: Turn, held: Sequence[Statement], text: str) -> Statement | None:
     """They say that something is wrong, so lower odds do than for a statement in passing."""
     near = (one for one, score in nearest_to(turn, held, text)[:1] if score >= PLAINLY and not one.standing)
-    return next(
-        (one.id for one in near if turn.env.comparer().odds(one.text, text)["replaces"] >= RIVAL), None
-    )
+    return next((one for one in near if turn.env.comparer().odds(one.text, text)["replaces"] >= RIVAL), None)
+
+
+def _says_more(old: str, new: str) -> bool:
+    """Whether replacing it would lose more than the detail that is swapped."""
+    before, after = {*search_terms.of(old)}, {*search_terms.of(new)}
+    return len(clauses(old, "and")) > 1 or len(before - after) > len(after - before)

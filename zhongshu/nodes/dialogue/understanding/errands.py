@@ -31,7 +31,8 @@ def is_heard(turn: Turn, meaning: Meaning) -> bool:
 
 def is_order(meaning: Meaning, *but: Intent) -> bool:
     """An answer can be read as nearly anything, though seldom as one order with high odds."""
-    return meaning.intent not in (*_STATEMENTS, *but) and meaning.confidence >= _SURE_ORDER
+    asking = sum(odds for intent, odds in meaning.odds.items() if intent.startswith("q_"))
+    return meaning.intent not in (*_STATEMENTS, *but) and max(meaning.confidence, asking) >= _SURE_ORDER
 
 
 def stretch(meaning: Meaning, slot: Slot) -> str:

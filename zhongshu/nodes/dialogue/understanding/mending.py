@@ -98,7 +98,21 @@ def _with_edges(turn: Turn, meaning: Meaning) -> Meaning:
     named: tuple[Slot, ...] = ("who", "to")
     for slot in slots.keys() & named:
         slots[slot] = tuple(_known_name(turn, meaning, words) for words in slots[slot])
-    return meaning.model_copy(update={"slots": slots})
+    return _with_name_cut_short(turn, meaning.model_copy(update={"slots": slots}))
+
+
+def _with_name_cut_short(turn: Turn, meaning: Meaning) -> Meaning:
+    """Chinese has no spaces, so a name's tag may run on into the text by a whole word."""
+    who, text = meaning.slots.get("who", ()), meaning.slots.get("text", ())
+    if len(who) != 1 or not text or who[0].isascii() or who[0] in turn.case.scene.people:
+        return meaning
+    name = next((one for one in turn.case.scene.people if len(one) > 1 and who[0].startswith(one)), who[0])
+    rest = who[0].removeprefix(name)
+    if len(rest) < 2 or rest + text[0] not in meaning.text:
+        return meaning
+    return meaning.model_copy(
+        update={"slots": meaning.slots | {"who": (name,), "text": (rest + text[0], *text[1:])}}
+    )
 
 
 def _with_its_subject(turn: Turn, meaning: Meaning) -> Meaning:

@@ -46,7 +46,9 @@ def find_out(turn: Turn, meaning: Meaning) -> None:
     question = _question(meaning, who) or turn.ask_for("text", say(language, "ask_what", who=who))
     item = attending.inquiry(case, who, question, find_deadline(meaning.words("when") or "", case.now))
     around = references.rest_of(meaning.model_copy(update={"text": turn.words.replace(question, " ")}))
-    if not (turn.answered or is_plain_question(question, around)):
+    # A stranger's name that holds a member's is more likely a misreading.
+    garbled = any(name != who and name in who for name, _ in named)
+    if garbled or not (turn.answered or is_plain_question(question, around)):
         turn.confirm(say(language, "shall_ask", who=who, text=attending.question(item)))
     writes = Writes.of("create_concern", item, f"{who} is asked, and the answer is passed on")
     sent = messages.message(case, "question", who, attending.question(item), about=item)
