@@ -176,3 +176,21 @@ def test_a_member_takes_back_their_own_change_and_the_owner_hears(team, talk, it
     assert item("audit").due.day == 22
     talk("<undo>undo", "Sam")
     assert item("audit").due.day == 20 and any("took back" in one.text for one in team.sent_of("report"))
+
+
+def test_a_leave_and_one_hand_over_are_two_orders_and_no_new_date(team, talk, item):
+    talk.mark("<leave>{who|Sam} is off {when|tomorrow}")
+    talk.mark("<reassign>give {ref|the audit} to {to|Omar}")
+    reply = talk("<reassign>{who|Sam} is off {when|tomorrow}, give {ref|the audit} to {to|Omar}")
+    assert "Sam will be away" in reply and item("cert").who == "Sam"
+    assert (item("audit").who, item("audit").due.day) == ("Omar", 20)
+
+
+def test_each_who_is_named_is_chased_though_only_one_is_late(team, talk, item):
+    talk("<chase>chase {who|Sam} and {who|Omar}")
+    assert {one.to for one in team.sent_of("nudge")} == {"Sam", "Omar"}
+
+
+def test_he_is_whoever_s_leave_was_just_noted(team, talk, item):
+    talk("<leave>{who|Sam} is off {when|next week}")
+    assert "Sam will be away" in talk("<leave>actually he is only off {when|next Monday}")

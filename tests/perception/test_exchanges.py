@@ -227,3 +227,31 @@ def test_a_pet_name_is_whoever_it_shortens(team, called, name):
 def test_a_volunteer_takes_over_from_whoever_backs_out(team, said):
     play(team, *(f"{who}: {text}" for who, text in zip(("Rob", "Rob", "Steve"), said, strict=True)))
     assert [item.who for item in team.zs.items()] == ["Steve"]
+
+
+@pytest.mark.parametrize(
+    ("said", "thing"),
+    [
+        (
+            ("Ben, can you send the quote by Friday?", "can't, I'm away", "Priya, can you do it then?"),
+            "quote",
+        ),
+        (("@Ben 周五前把报价单发给客户", "我出差，做不了", "@Priya 那你来做"), "报价单"),
+    ],
+)
+def test_a_refused_request_that_is_put_to_another_keeps_its_title_and_date(team, said, thing):
+    lines = (f"{who}: {text}" for who, text in zip(("Dana", "Ben", "Dana"), said, strict=True))
+    play(team, *lines, known=["Ben", "Priya"])
+    assert owed(team) == [("Priya", 20)] and thing in team.zs.items()[0].goal
+
+
+def test_those_who_say_done_at_once_have_done_their_part(team):
+    asked = "Dana: Everyone, please submit your timesheets by Friday"
+    play(team, asked, "Ben: done", "Priya: will do", "Josh: submitted", known=["Ben", "Priya", "Josh"])
+    assert team.zs.items()[0].finished == ("Ben", "Josh")
+
+
+@pytest.mark.parametrize(("called", "name"), [("Benny", "Ben"), ("JJ", "Josh")])
+def test_whoever_answers_to_a_longer_name_or_to_initials_owes_it(team, called, name):
+    play(team, f"Dana: {called}, can you send the quote by Thursday?", f"{name}: yep, will do", known=[name])
+    assert owed(team) == [(name, 19)]

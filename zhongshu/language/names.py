@@ -95,10 +95,17 @@ def resembles(written: str, name: str) -> bool:
 
 
 def may_be_pet_name(written: str, name: str) -> bool:
-    """Dez may be Desmond. Mark is a name in its own right, so it is not Maria."""
+    """Dez may be Desmond, Benny Ben and JJ Josh. Mark is a name in its own right, so it is not Maria."""
+    first, initials = name.casefold().partition(" ")[0], written.isupper() and len(written) <= 3
     written = written.casefold()
+    if not (written.isascii() and first):
+        return False
+    if _english().canonicals_of(written) & _english().canonicals_of(first) and written.startswith(first):
+        return True
     listed = _english().canonicals_of(written) or _english().nicknames_of(written)
-    return written.isascii() and not listed and len(written) < 6 and written[:2] == name[:2].casefold()
+    return (
+        written[0] == first[0] if initials else not listed and len(written) < 6 and written[:2] == first[:2]
+    )
 
 
 @cache

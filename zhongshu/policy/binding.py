@@ -110,7 +110,7 @@ def _heir(case: Case, signal: Signal, item: Item) -> str | None:
         return named if named and signal.act in ("detail", "chase") else item.who and resolve(case, item.who)
     if item.who is None:
         return sender if signal.act in _TAKES_IT_ON else None
-    agrees = signal.act == "accept" and signal.confidence >= SURE_ANSWER
+    answers = signal.act in _TAKES_IT_ON and signal.confidence >= SURE_ANSWER
     # A host's user is not whoever their id looks like, unless they were addressed in their own conversation.
     may_be_meant = not sender.startswith(USER) or item.channel == case.fact.channel
     if (
@@ -119,13 +119,19 @@ def _heir(case: Case, signal: Signal, item: Item) -> str | None:
         and (
             same_person(item.who, sender)
             or resembles(item.who, sender)
-            or (agrees and may_be_pet_name(item.who, sender))
+            or (answers and may_be_pet_name(item.who, sender))
         )
     ):
         return sender
     # Whom an unaddressed request was for is only a guess, until someone answers it.
     guessed = item.act == "ask" and item.latest is None
-    if agrees and guessed and is_member(case, item.who) and not _is_named(case, item):
+    if (
+        answers
+        and signal.act == "accept"
+        and guessed
+        and is_member(case, item.who)
+        and not _is_named(case, item)
+    ):
         return sender
     return resolve(case, item.who)
 

@@ -45,7 +45,7 @@ def past(when: datetime | str, now: datetime) -> datetime:
             when = datetime.fromisoformat(when)
     if isinstance(when, datetime):
         at = when if when.tzinfo else when.replace(tzinfo=now.tzinfo)
-    elif day := past_day(when, now) or _last_weekday(when, now.date()):
+    elif day := past_day(when, now) or last_weekday(when, now.date()):
         return min(datetime.combine(day, time(12), now.tzinfo), now)
     else:
         raise InputError(f"{when!r:.60} names no day that has come; try 2027-03-20 or 'yesterday'")
@@ -62,7 +62,7 @@ def past_day(words: str, now: datetime) -> date | None:
     return next((day for day in days if day <= today), None)
 
 
-def _last_weekday(words: str, today: date) -> date | None:
+def last_weekday(words: str, today: date) -> date | None:
     named = [days[0] for _, _, days in stated.weekdays(normalise(words), lists=False)]
     is_bare = len(named) == 1 and not any(word in words.lower() for word in ("next", "下"))
     return today - timedelta((today.weekday() - named[0]) % 7) if is_bare else None

@@ -233,5 +233,5 @@ def _candidate(case: Case, item: Item) -> Candidate:
     """To one who still owes their part, a group task reads as a request to them alone."""
     shown = item.as_candidate()
     if item.is_group and has_a_part(case, item) and not any(map(case.speaks_for, item.finished)):
-        return shown.model_copy(update={"who": case.fact.sender, "act": "ask"})
+        return shown.model_copy(update={"who": case.fact.sender, "act": "ask", "shared": True})
     return shown

@@ -69,6 +69,8 @@ class Candidate(Model):
     latest_act: Act | None = None
     watched: bool = False
     """It is not yet sure to be a commitment."""
+    shared: bool = False
+    """It is the speaker's part of a group task."""
     facts: tuple[str, ...] = ()
     """The messages that opened it."""
 

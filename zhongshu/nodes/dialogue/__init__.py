@@ -8,7 +8,7 @@ from zhongshu.language.text import clip, language_of_turn
 from zhongshu.nodes.dialogue import answers, awaited, fragments, inbox, personal, talk
 from zhongshu.nodes.dialogue.knowledge import concluding, distilling, judgement, knowing, planning
 from zhongshu.nodes.dialogue.understanding import mending, orders
-from zhongshu.nodes.dialogue.work import finding_out, items, questions, reminders, team, watching
+from zhongshu.nodes.dialogue.work import finding_out, items, news, questions, reminders, team, watching
 from zhongshu.perception.references import LIKELY, fits, pointer_in
 from zhongshu.policy.erasure.blanking import ID
 from zhongshu.policy.sending import wording
@@ -33,6 +33,7 @@ SPEAKING: tuple[object, ...] = (
     items,
     judgement,
     knowing,
+    news,
     planning,
     questions,
     reminders,

@@ -40,5 +40,10 @@ def answer(job: Job, writes: Writes) -> Writes:
             turn.reply(turn.say("about_you", text=without_vocative(fact.text)[:200]))
         elif not outcome.item and outcome.type.startswith("propose"):
             turn.reply(turn.say("proposed"))
+    # A faint sign of an item's end is no outcome, but it does hold back the chasing.
+    faint = {ruling.bound.item.id for ruling in job.rulings if ruling.quiet and ruling.bound.item}
+    for item in (one for one in writes.records if isinstance(one, Item) and one.id in faint):
+        if turn.sees(item):
+            turn.lines += changes.described(case.language, job.tx.get(Item, item.id), item, case.now)
     text = "\n".join(dict.fromkeys(turn.lines)) or ("" if replies else turn.say("chat"))
     return writes + messages.reply(case, text) if text else writes

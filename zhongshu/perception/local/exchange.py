@@ -41,15 +41,24 @@ class Exchange:
         return self.scene.quoted or next(others, None)
 
     @cached_property
-    def declined(self) -> Turn | None:
-        """Someone else's request that a third person has just refused, which the speaker might take up."""
-        turns, message = self.scene.turns, self.scene.message
-        recent = (turn for turn in reversed(turns[-3:]) if message.at - turn.at < _STILL_FRESH)
-        refusal = next(
-            (turn for turn in recent if turn.act == "refuse" and turn.sender != message.sender), None
+    def refusal(self) -> Turn | None:
+        """Someone else's, of a request, just now."""
+        message = self.scene.message
+        recent = (turn for turn in reversed(self.scene.turns[-3:]) if message.at - turn.at < _STILL_FRESH)
+        return next((turn for turn in recent if turn.act == "refuse" and turn.sender != message.sender), None)
+
+    @cached_property
+    def refused(self) -> Turn | None:
+        """The request that it refused."""
+        asked = next(
+            (turn for turn in self.scene.turns if self.refusal and turn.item == self.refusal.item), None
         )
-        asked = next((turn for turn in turns if refusal and turn.item == refusal.item), None)
-        return asked if asked and asked is not refusal and asked.sender != message.sender else None
+        return None if asked is self.refusal else asked
+
+    @cached_property
+    def declined(self) -> Turn | None:
+        """That request, if it was someone else's, so that the speaker might take it up."""
+        return self.refused if self.refused and self.refused.sender != self.scene.message.sender else None
 
     @cached_property
     def people(self) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import takewhile
 from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
@@ -28,7 +29,7 @@ from zhongshu.perception.local.who import (
     whom_named,
 )
 from zhongshu.perception.statements.negation import is_negated, is_not_yet
-from zhongshu.state.reading import LABEL_OF, Act, Candidate, Part, Reading, Scene
+from zhongshu.state.reading import LABEL_OF, Act, Candidate, Part, Reading, Scene, Turn
 
 _ASKS = 0.5
 _SHORT = 280
@@ -38,6 +39,7 @@ _WORDED_SO, _EVEN, _LIKELY, _RATHER, _PLAINLY = 0.15, 0.4, 0.6, 0.75, 0.85
 _DONE, _REFUSE = map(heads.LEARNT_ACTS.index, ("done", "refuse"))
 _SELF = re.compile(r"\b(?:i|me)\b|我", re.I)
 _TAKING = [heads.LEARNT_ACTS.index(act) for act in ("promise", "accept", "handover")]
+_PASSING_ON = [heads.LEARNT_ACTS.index(act) for act in ("ask", "handover")]
 _FAINT = 0.3
 """The most that is claimed for an ending when another reading won."""
 
@@ -106,7 +108,11 @@ class LocalReader:
             lesson := lessons.taught(exchange, piece, odds, self.weights)
         ):
             return lesson
-        choice = choose(odds)
+        choice, passing = choose(odds), float(piece.acts[_PASSING_ON].sum())
+        if passing > _EVEN and _takes_up(exchange, piece) and _names_a_third(exchange):
+            return Choice("ask", None, passing)
+        if (part := _own_part(exchange, piece, choice)) is not None:
+            return Choice("done", part, max(float(piece.acts[_DONE]), _LIKELY))
         denied = is_negated if choice.act == "done" else is_not_yet
         if LABEL_OF[choice.act] == "close" and denied(piece.text) and len(clauses(piece.text)) == 1:
             return choice._replace(probability=min(choice.probability, _FAINT))  # "not done"
@@ -159,8 +165,11 @@ class LocalReader:
             fields["date_words"] = terms.date_words(exchange, piece, act, others)
         if label == "open":
             fields["title"], source = terms.title_of(exchange, piece)
+            if act in ("ask", "promise") and (refused := _takes_up(exchange, piece)):
+                fields["title"], date = terms.terms_of(exchange, source := refused)
+                fields["date_words"] = fields["date_words"] or date
             fields["earlier"] = exchange.same_thought(source)
-            fields["small"] = bool(piece.lead.flags[heads.MATTERS] < _SMALL) and not exchange.declined
+            fields["small"] = bool(piece.lead.flags[heads.MATTERS] < _SMALL) and not exchange.refused
         elif item and act == "detail" and exchange.continues(item):
             fields["title"] = terms.better_title(exchange, piece, item)
         return [Part(**fields, who=name) for name in owing.names]
@@ -173,6 +182,31 @@ class LocalReader:
         if item and act in ("detail", "chase") and (item.who is None or exchange.continues(item)):
             return Owing((addressee(exchange, piece, item, self.weights),))
         return Owing((exchange.scene.message.sender if act == "promise" else None,))
+
+
+def _own_part(exchange: Exchange, piece: Gist, choice: Choice) -> int | None:
+    """The group task in hand, if the words say "done". Unlike a request to one, it is often done at once."""
+    scene = exchange.scene
+    latest = next((turn.item for turn in reversed(scene.turns) if turn.item), None)
+    place = next((n for n, item in enumerate(scene.items) if item.id == latest and item.shared), None)
+    if place is None or is_negated(piece.text) or choice.candidate not in (None, place):
+        return None
+    plainly = piece.acts[_DONE] > _LIKELY and not terms.names_object(exchange.message, piece)
+    return place if plainly or (choice.act == "done" and choice.probability >= _FAINT) else None
+
+
+def _takes_up(exchange: Exchange, piece: Gist) -> Turn | None:
+    """The request that a refusal has just ended, if these words name no task of their own."""
+    refused, scene = exchange.refused, exchange.scene
+    ended = refused and refused.item and all(item.id != refused.item for item in scene.items)
+    later = takewhile(lambda turn: turn is not exchange.refusal, reversed(scene.turns))
+    unclaimed = ended and not any(LABEL_OF[turn.act] == "open" for turn in later)
+    return refused if unclaimed and not terms.names_object(exchange.message, piece) else None
+
+
+def _names_a_third(exchange: Exchange) -> bool:
+    two = (exchange.scene.message.sender, exchange.refusal and exchange.refusal.sender)
+    return any(name not in two for name, _ in exchange.mentioned)
 
 
 def _begun(exchange: Exchange, piece: Gist, owing: Owing) -> Candidate | None:

@@ -1,7 +1,7 @@
 """The terms of a commitment, taken from the tags: its title and its deadline's words."""
 
 import re
-from itertools import islice
+from itertools import islice, takewhile
 
 from zhongshu.language.deadlines import find_deadline, find_deadlines
 from zhongshu.language.markup import prose
@@ -55,6 +55,14 @@ def title_of(exchange: Exchange, piece: Gist) -> tuple[str, Turn | None]:
         ref for ref in refs_in(said.prose[slice(*piece.lead.span)]) if ref.casefold() not in title.casefold()
     )
     return _tidied(" ".join([title, *islice(unnamed, 1)])), source
+
+
+def terms_of(exchange: Exchange, turn: Turn) -> tuple[str, str]:
+    """The title and the deadline's words of an earlier request, as it was read in its place."""
+    before = tuple(takewhile(lambda other: other is not turn, exchange.scene.turns))
+    scene = exchange.scene.model_copy(update={"message": turn, "turns": before, "quoted": None})
+    then = Exchange(scene, exchange.analyse(turn.text), exchange.analyse)
+    return title_of(then, then.message.whole)[0], date_words(then, then.message.whole, "ask", [])
 
 
 def better_title(exchange: Exchange, piece: Gist, item: Candidate) -> str | None:

@@ -60,8 +60,8 @@ def is_pronoun(name: str) -> bool:
 
 
 def is_of_another(text: str) -> bool:
-    """Its subject is "he" or "she", and the speaker is not in it."""
-    subject = re.match(r"\s*(?:(?:s?he|they)\b|[他她])", text, re.I)
+    """Its subject is "he" or "she", perhaps after one word, and the speaker is not in it."""
+    subject = re.match(r"\s*(?:[a-z]+,? |\w\w，)?(?:(?:s?he|they)\b|[他她])", text, re.I)
     return subject is not None and not re.search(r"\b(?:i|me|my)\b|我", text, re.I)
 
 

@@ -71,6 +71,8 @@ def described(language: Language, before: Item | None, after: Item, now: datetim
         "who": debtor(before, language),
         "due": due(language, before, now),
     }
+    if before.due != after.due and old["due"] == fields["due"] and before.due and after.due:
+        old["due"], fields["due"] = (day(language, at, now, timed=True) for at in (before.due, after.due))
     fields |= {f"old_{name}": value for name, value in old.items()}
     return [say(language, f"is_{what}", **fields) for what in _differences(before, after)]
 

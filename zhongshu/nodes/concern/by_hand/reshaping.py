@@ -95,4 +95,4 @@ def _edited(job: Job, item: Item, command: EditItems) -> Writes:
     writes = orders.restart(job, item, reason, **terms)
     after = orders.item_in(writes)
     writes += tell(job, after, "member_handed", owner_too=True) if command.who else Writes()
-    return writes + tell(job, after, "member_moved") if command.due else writes
+    return writes + tell(job, after, "member_moved") if command.due and after.due != item.due else writes

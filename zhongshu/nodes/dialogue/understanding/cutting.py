@@ -55,12 +55,27 @@ def recut(turn: Turn, meaning: Meaning) -> list[Meaning]:
         apart = [one for part in parts[: _MOST_TRIED + 1] for one in turn.env.turns().read(part)]
         if len(parts) <= _MOST_TRIED + 1 and all(one.odds_of(*_OF_ONESELF) >= _SURE for one in apart):
             return apart
+    if halves := _before_a_hand_over(turn, meaning):
+        return halves
     if meaning.intent not in _SUBJECTS:
         return [meaning]
     for place in islice(_breaks(meaning), _MOST_TRIED):
         if halves := _paired(meaning, place) or _read_apart(turn, meaning, place):
             return [halves[0], *recut(turn, halves[1])]
     return [meaning]
+
+
+def _before_a_hand_over(turn: Turn, meaning: Meaning) -> list[Meaning] | None:
+    """A leave or a reopening, and then who gets one item. A leave's own cover would get them all."""
+    starts = clause_starts(meaning.text)
+    if meaning.intent not in ("leave", "reopen", "reassign") or len(starts) < 2:
+        return None
+    parts = (meaning.text[: starts[-1]], meaning.text[starts[-1] :])
+    halves = [one for part in parts for one in turn.env.turns().read(part.strip(" ,;，；、"))]
+    if len(halves) != 2 or any(one.confidence < _SURE for one in halves) or halves[1].intent != "reassign":
+        return None
+    one_item = _has_subject(halves[1]) and not pointer_in(halves[1].text).every
+    return halves if halves[0].intent == "reopen" or (halves[0].intent == "leave" and one_item) else None
 
 
 def _breaks(meaning: Meaning) -> Iterator[int]:

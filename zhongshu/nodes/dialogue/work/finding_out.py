@@ -80,7 +80,10 @@ def owed(case: Case) -> list[Item]:
 
 def hear(turn: Turn, meanings: Sequence[Meaning]) -> Sequence[Meaning]:
     """Pass on an answer. The result is what else the turn does."""
-    case, said = turn.case, [one for one in meanings if not errands.is_order(one, "close", "q_status")]
+    case, said = (
+        turn.case,
+        [one for one in meanings if not errands.is_order(one, "close", "change", "q_status")],
+    )
     heard = [
         item
         for item in owed(case)

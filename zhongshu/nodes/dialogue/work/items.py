@@ -241,12 +241,13 @@ def block(turn: Turn, meaning: Meaning) -> None:
 
 @order("chase")
 def chase(turn: Turn, meaning: Meaning) -> None:
-    """With only a name, it is what they are late with, or else all that they owe."""
+    """With only a name, it is what each is late with, or else all that they owe."""
     case, who = turn.case, meaning.words("who")
     unnamed = "ref" not in meaning.slots and who is not None and not is_pronoun(who)
     found = open_ones(turn, meaning, every=unnamed)
     if unnamed:
-        found.records = [item for item in found.records if is_overdue(item, case.now)] or found.records
+        late = {item.who for item in found.records if is_overdue(item, case.now)}
+        found.records = [item for item in found.records if item.who not in late or is_overdue(item, case.now)]
     check(turn, meaning, "remind", "relay", "find_out", found=found)
     grouped = any(item.is_group for item in found.records)
     chase_all(

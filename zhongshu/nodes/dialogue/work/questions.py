@@ -14,7 +14,7 @@ from zhongshu.policy.items.focus import is_overdue
 from zhongshu.policy.sending import wording
 from zhongshu.policy.sending.hours import calendar_of
 from zhongshu.policy.week import wording as week
-from zhongshu.services import team
+from zhongshu.services import dates, team
 from zhongshu.services.dialogue import Turn, on, references
 from zhongshu.state.commands.team import ReadRollCall
 from zhongshu.state.commands.week import FindItems, ReadBrief, ReadOneOnOne, ReadReport
@@ -42,8 +42,11 @@ def days_ahead(turn: Turn, meaning: Meaning) -> Days | None:
 
 def _days_past(turn: Turn, meaning: Meaning) -> Days | None:
     today = turn.case.now.date()
-    found = named_in(meaning.words("when") or references.rest_of(meaning), today, [today.year])
-    return (found[0][0], found[-1][1] - timedelta(1)) if found else None
+    words = meaning.words("when") or references.rest_of(meaning)
+    if found := named_in(words, today, [today.year]):
+        return found[0][0], found[-1][1] - timedelta(1)
+    day = dates.last_weekday(words, today)
+    return (day, today if "since" in words.casefold() or "以来" in words else day) if day else None
 
 
 def _people(turn: Turn, meaning: Meaning) -> list[str]:

@@ -13,7 +13,7 @@ from zhongshu.nodes.dialogue.understanding import candidates, errands
 from zhongshu.nodes.dialogue.understanding.arguments import debtor_in, open_ones, time_in
 from zhongshu.nodes.dialogue.understanding.orders import carry_out, check, order
 from zhongshu.nodes.dialogue.work.reminders import give
-from zhongshu.perception.references import is_for_oneself, pointer_in
+from zhongshu.perception.references import is_for_oneself, is_of_another, pointer_in
 from zhongshu.perception.statements.negation import is_negated
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.items import changes
@@ -48,6 +48,8 @@ def leave(turn: Turn, meaning: Meaning) -> None:
         # A name in a clause of its own is who covers.
         meaning = meaning.model_copy(update={"slots": meaning.slots | {"who": names[:-1], "to": names[-1:]}})
     who, cover = debtor_in(turn, meaning, "who"), debtor_in(turn, meaning, "to")
+    if who is None and is_of_another(meaning.text):
+        who = _last_away(turn) or _person(turn, meaning)
     # "Back on Monday" ends a leave on Sunday, and the word that says so is outside the tag.
     words = meaning.words("when") if turn.answered == "when" else references.rest_of(meaning, "when")
     days = next(
@@ -67,6 +69,11 @@ def leave(turn: Turn, meaning: Meaning) -> None:
         theirs = (item for item in candidates.followed(turn) if tenant.same_person(item.who, booked.who))
         if cover and (hidden := [item for item in theirs if not may_see(tenant, (cover,), item.audience)]):
             turn.reply(turn.say("stays_hidden", what=changes.named(turn.language, hidden), cover=cover))
+
+
+def _last_away(turn: Turn) -> str | None:
+    states = turn.view.find(WorkState, id=turn.earlier.just_changed)
+    return states[0].person if len(states) == 1 else None
 
 
 @order("back")
