@@ -9,12 +9,14 @@ from tests.serving import served
 from tests.support import at
 from zhongshu import Principal
 from zhongshu.graph.dispatch import AREAS
+from zhongshu.interfaces.agents import as_agent
 from zhongshu.services import intake
 from zhongshu.state.commands import REGISTRY, Command, Query
 from zhongshu.state.commands.base import CardAnswer, Timer
-from zhongshu.state.commands.items import AddItem, FollowUp, RenameItem
-from zhongshu.state.errors import InputError, RefusedError
+from zhongshu.state.commands.items import AddItem, FollowUp, ItemId, RenameItem
+from zhongshu.state.errors import InputError, NotFoundError, RefusedError
 from zhongshu.state.facts import Order
+from zhongshu.state.items import Item
 
 STAND_FOR_ANOTHER = {
     "inbox.approve", "inbox.reject", "inbox.answer", "inbox.reference",
@@ -134,3 +136,12 @@ def test_no_surface_reaches_into_the_engine():
     files = [file for part in ("interfaces", "connectors") for file in (root / part).rglob("*.py")]
     reaching = ("zs.engine", ").engine", "._context")
     assert [file.name for file in files if any(one in file.read_text("utf-8") for one in reaching)] == []
+
+
+def test_an_agent_cannot_give_a_command_on_an_item_that_it_may_not_see(team):
+    class Touch(Command[Item], roles=("agent",)):
+        id: ItemId
+
+    said = team.read_as("promise", "Sam", "I'll send the salary review by Friday", audience=("Sam", "Dana"))
+    with pytest.raises(NotFoundError):
+        as_agent(team.zs, "bot", None).run(Touch(said.outcomes[0].item))

@@ -206,6 +206,10 @@ CASES = {
             for text in ("Location: Dock 4", "@Ann Lee, Order tape", "Next meeting: Bo books it")
         ],
     ),
+    "a-schedule-line-on-another-day": (
+        "Ann 2026年3月13日 09:31\n船期如下\n截关 2026年3月18日 17:00\n我发资料\nBo 2026年3月13日 09:40\n好",
+        [("Ann", "船期如下\n截关 2026年3月18日 17:00\n我发资料"), ("Bo", "好")],
+    ),
     "an-edited-header": (
         "Ann 2026年3月13日 15:05\n收到\n\nBo 2026年3月13日 15:09 （已编辑）\n我明天交表",
         [("Ann", "收到"), ("Bo", "我明天交表")],

@@ -232,13 +232,13 @@ def test_direct_chats_and_a_whole_account_are_for_those_who_spoke(read):
 
 
 def test_a_chat_is_ingested_from_python_once_and_follows_an_edit(team, tmp_path):
-    def exported(text):
-        export = chats.TELEGRAM | {"messages": [chats.telegram_message(1, text)]}
+    def exported(text, **renamed):
+        export = chats.TELEGRAM | renamed | {"messages": [chats.telegram_message(1, text)]}
         return io.BytesIO(json.dumps(export).encode())
 
     assert ingest_file(team.zs, exported("Lunch at noon")).new == 1
     assert ingest_file(team.zs, exported("Lunch at noon")).duplicates == 1
-    assert ingest_file(team.zs, exported("Lunch at one")).new == 1
+    assert ingest_file(team.zs, exported("Lunch at one", name="A new name")).new == 1
     assert [fact.id for fact in team.zs.facts()] == ["telegram:42:1", "telegram:42:1:edit:1"]
 
 

@@ -110,3 +110,10 @@ def test_a_chase_in_quiet_hours_promises_no_delivery_when_there_is_no_channel(ma
     team.now = at("03-16 23:30")
     page = Console(team.zs).signed_in()(f"/items/{item}").submit("/chase")
     assert "no channel reaches Sam" in page.text(".notice.bad") and "at the earliest" not in page.text()
+
+
+def test_a_finished_item_is_renamed_and_keeps_its_day(console, team, item):
+    ended = team.zs.close_item(item).touched_at
+    team.now = at("03-25 10:00")
+    console(f"/items/{item}").submit("/rename", text="Send the audit report")
+    assert (team.zs.item(item).goal, team.zs.item(item).touched_at) == ("Send the audit report", ended)

@@ -173,3 +173,31 @@ def test_a_plan_s_answer_is_corrected_and_taken_back(team, talk):
 def test_a_vague_date_is_asked_for_and_the_first_day_given_is_the_departure(team, talk):
     assert "出发日期" in talk("<plan>帮我安排{text|下个月去成都出差}").partition("还缺")[2]
     assert "出发日期「2026-04-12」；返程日期「2026-04-15」" in talk("<fragment>4月12号出发，15号回")
+
+
+def test_a_settled_choice_is_kept_with_its_question_and_approved_with_the_rest(team, talk):
+    team.say("Omar", "Should we use SF or JD for wholesale delivery?")
+    team.say("Sam", "SF, JD crushed two boxes last month")
+    team.say("Dana", "Agreed, SF it is")
+    team.say("陈静", "牛奶以后统一从光明订")
+    talk("sum up today's conclusions")
+    assert talk("approve all").count("Confirmed") == 2
+    chosen = next(one for one in team.zs.decisions() if "wholesale" in one.statement)
+    assert chosen.statement.endswith("→ SF it is") and "crushed" in chosen.reason
+
+
+def test_a_bare_answer_in_the_channel_is_passed_on_unless_another_has_spoken(team, talk):
+    team.say("Omar", "morning")
+    talk("<find_out>ask {who|Omar} {text|what the freight quote was}")
+    team.say("Omar", "3200 dollars")
+    assert "3200" in team.sent_of("report")[-1].text
+    talk("<find_out>ask {who|Omar} {text|what the rent is}")
+    team.say("Sam", "how much was lunch?")
+    team.say("Omar", "40 dollars")
+    assert len(team.sent_of("report")) == 1
+
+
+def test_an_answer_goes_to_the_need_that_its_words_are_about(team, talk):
+    talk("<plan>帮我安排{text|4月12号去昆明出差，16号回}")
+    assert "每晚酒店预算「酒店每晚不超过500」" in talk("<fragment>酒店每晚不超过500")
+    assert "返程日期已从2026-04-16改为2026-04-18" in talk("<move>{ref|返程}改成{when|18号}")

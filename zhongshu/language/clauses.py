@@ -18,6 +18,7 @@ _LIST_MARK = re.compile(r"^\s*(?:\d+[.)、](?!\d)|[-*•·])\s*")
 _QUESTION = re.compile(
     r"[?？吗呢么]\s*$|(\w)[不没]\1|^\s*(?:is|are|was|has|did|should|shall|what|why) ", re.I
 )
+_OR = re.compile(r"\w,? (?:or|vs\.?) \w|\w\w，?(?:还是|或者?)\w", re.I)
 _SAID = re.compile(r"\w (?:promised|said|says)\b|\w\w(?:说|答应|承诺)(?![明服])", re.I)
 _IF = re.compile(r"(?:(?:if|unless)\b(?! (?:you (?:can|could)|possible))|如果|要是|假如|万一|除非)", re.I)
 
@@ -25,6 +26,11 @@ _IF = re.compile(r"(?:(?:if|unless)\b(?! (?:you (?:can|could)|possible))|如果|
 def is_question(text: str) -> bool:
     """By its form. It may still be an order, as "can you close it?" is."""
     return _QUESTION.search(text) is not None
+
+
+def offers_a_choice(text: str) -> bool:
+    """A question between alternatives."""
+    return is_question(text) and _OR.search(text) is not None
 
 
 def is_reported(text: str) -> bool:

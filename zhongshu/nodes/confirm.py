@@ -52,7 +52,11 @@ def confirm(env: Env, state: State) -> State:
             continue
         answer = intake.accept_order(env, ref["tenant"], "answer", _order(env, ref, decision))
         queue.append([answer.tenant, answer.id])
-    return {"queue": queue}
+    why = f"the owner answered: {', '.join(decision.type for decision in decisions)}"
+    return {
+        "queue": queue,
+        "route": {"fact": queue[0][1] if queue else None, "to": ["supervisor"], "why": why},
+    }
 
 
 def _why_barred(env: Env) -> str | None:

@@ -106,6 +106,11 @@ class Item(Record):
     def wakes_at(self) -> datetime | None:
         return self.next_at
 
+    @property
+    def awaits_its_time(self) -> bool:
+        """It is a reminder that has not fired, which nobody has to accept or work on."""
+        return self.act == "remind" and self.state in ("requested", "underway")
+
     def as_candidate(self) -> Candidate:
         return Candidate(
             id=self.id,

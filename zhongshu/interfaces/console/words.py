@@ -144,6 +144,8 @@ class Words:
 
     def standing(self, item: Item) -> str:
         """Its state, but for one that claims a nudge: that goes by what became of the latest."""
+        if item.awaits_its_time:
+            return "reminder"
         if item.state != "chased" or not self._zs:
             return item.state
         nudge = self._zs.screens.latest_nudge(item.id)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from zhongshu.memory_store.judging.facts import get as stored_fact
 from zhongshu.nodes.concern.rights import is_bare_for
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.items import lifecycle
@@ -18,6 +19,9 @@ def close_item(
     job: Job, item: Item, state: ItemState, facts: Sequence[str] = (), *, told: Sequence[str] = ()
 ) -> Writes:
     """`told` are those who, as the card that is being answered said, would hear the result."""
+    # Words that only faintly looked like its end did not count as a touch.
+    if item.looks_over and (last := stored_fact(job.tx, item.latest_fact or "")):
+        item = item.model_copy(update={"touched_at": max(item.touched_at, last.at)})
     writes = Writes.of("close_concern", lifecycle.closed(job.case, item, state), facts=facts)
     writes += cards.call_off(job, item, f"{item.id} is {state}")
     waiting = _waiting(item) if state in ("done", "cancelled") else ()

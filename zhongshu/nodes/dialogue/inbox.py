@@ -65,7 +65,8 @@ def _was_shown(turn: Turn, card: Approval) -> bool:
 def answer(turn: Turn, meaning: Meaning) -> None:
     cards, approving = _cards(turn), meaning.intent == "approve"
     if not (turn.answered or pointer_in(meaning.words("ref") or "").words or "who" in meaning.slots):
-        turn.focus = turn.focus or tuple(card.id for card in turn.earlier.cards)
+        listed = tuple(card.id for card in cards if card.id in turn.earlier.just_listed)
+        turn.focus = turn.focus or listed or tuple(card.id for card in turn.earlier.cards)
     found = resolved(turn, meaning, [cards], noun="card", otherwise=_with_no_card)
     found.sweeping &= approving and not all(card.id in turn.earlier.listed for card in found.records)
     # She may approve a nudge that she names. What a bare "approve" would send, she must have read.

@@ -45,5 +45,5 @@ def answer(job: Job, writes: Writes) -> Writes:
     for item in (one for one in writes.records if isinstance(one, Item) and one.id in faint):
         if turn.sees(item):
             turn.lines += changes.described(case.language, job.tx.get(Item, item.id), item, case.now)
-    text = "\n".join(dict.fromkeys(turn.lines)) or ("" if replies else turn.say("chat"))
+    text = turn.text or ("" if replies else turn.say("chat"))
     return writes + messages.reply(case, text) if text else writes

@@ -55,6 +55,12 @@ def _stems(text: str) -> set[str]:
     return {term for term in found if len(term) == 1 or (term.isascii() and not term.startswith("="))}
 
 
+def words_of(text: str) -> set[str]:
+    """The starts of English words, and pairs of Chinese characters."""
+    found = search_terms.of(normal(text))
+    return {term[:6] for term in found if len(term) > 1 and not term.startswith("=")}
+
+
 def adds_little(words: str, need: str) -> bool:
     """Whether the words hold no more than "actually" or 改成 besides the need's name."""
     rest = _stems(words) - _stems(f"{need} {_HEDGES}")

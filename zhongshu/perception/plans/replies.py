@@ -15,7 +15,7 @@ SURE = 0.7
 _BREAK = re.compile(r"[，；;。\n]|(?<!\d),|,(?!\d{3}\b)|\. ")
 _BARE_NUMBER = re.compile(rf"\D{{0,8}}(?:\d[\d,.]*|{ZH_AMOUNT})\D{{0,8}}")
 _LINKING = re.compile(r"^\s*(?:[:：=]|is\b|are\b|will be\b|是|为|定在|就?在|选)\s*", re.I)
-_CHANGED_TO = re.compile(r"\s*(?:to\b|should be\b|is now\b|[改换调][成为到]?)\s*", re.I)
+_CHANGED_TO = re.compile(r"\s*(?:\bto\b|should be\b|is now\b|[改换调][成为到]?)\s*", re.I)
 
 
 class Wanted(NamedTuple):
@@ -51,7 +51,7 @@ def shared_out(
     for part in parts:
         free = [one for one in wanted if one.id not in given]
         found = _named(part, free, judge) or _by_kind(part, [one for one in free if one.asked], judge, now)
-        found = found or _by_sense(part, free, judge)
+        found = found or _by_sense(part, free, judge) or _by_its_words(part, free, first)
         given |= found
         left += [] if found else [part]
     figures = [one for one in asked if one.kind in ("count", "amount")]
@@ -73,7 +73,7 @@ def corrected(
         found = particulars.found_in(part, now, judge.encoder)
         for one in answered:
             named, values = _name_in(part, one), found[one.kind] if one.kind else []
-            if value := _changed_to(part, one):
+            if value := _changed_to(part, one) or _changed_to_in_short(part, one, answered):
                 given[one.id] = value
             elif len(values) == 1 and answers.adds_little(particulars.without(part, values), one.name):
                 alone = one.kind in unnamed and sum(other.kind == one.kind for other in answered) == 1
@@ -89,6 +89,21 @@ def _changed_to(part: str, one: Wanted) -> str:
     """The value in "change the venue to the Hilton" or 预算改成八千."""
     link = (named := _name_in(part, one)) and _CHANGED_TO.match(part, named.end())
     return part[link.end() :].strip(" .!！") if link else ""
+
+
+def _changed_to_in_short(part: str, one: Wanted, among: Sequence[Wanted]) -> str:
+    """As 返程改成18号 is for the 返程日期."""
+    link = _CHANGED_TO.search(part)
+    head = part[: link.start()] if link else ""
+    is_meant = _echoed(head, among) == one and answers.adds_little(head, one.name)
+    return part[link.end() :].strip(" .!！") if link and is_meant else ""
+
+
+def _echoed(words: str, among: Sequence[Wanted]) -> Wanted | None:
+    """The one need whose name shares the most words with them."""
+    shared = [len(answers.words_of(words) & answers.words_of(one.name)) for one in among]
+    most = max(shared, default=0)
+    return among[shared.index(most)] if most and shared.count(most) == 1 else None
 
 
 def _parts(text: str) -> list[str]:
@@ -135,9 +150,17 @@ def _by_sense(part: str, wanted: Sequence[Wanted], judge: answers.Judge) -> dict
     return next(({one.id: part} for one, fit in fitting if fit == "sure" or (fit and one.asked)), {})
 
 
+def _by_its_words(part: str, wanted: Sequence[Wanted], first: Wanted | None) -> dict[str, str]:
+    """It speaks of another need that was asked for, as "Sam will interview" does of the interviewers."""
+    one = _echoed(part, [one for one in wanted if one.asked])
+    return {one.id: part} if first and one and one != first and one.kind != "date" else {}
+
+
 def _is_of_another_kind(words: str, first: Wanted, judge: answers.Judge, now: datetime) -> bool:
     """A date or a sum is no place, though it may be a correction of the answer before."""
     found = particulars.found_in(words, now, judge.encoder)
+    if first.kind in ("amount", "count") and found["date"] and not found[first.kind]:
+        return not words.isdigit()
     if first.kind == "amount" and first.lasting:
         return bool(found["amount"]) and not answers.adds_nothing(
             particulars.without(words, found["amount"]), first.name

@@ -17,7 +17,8 @@ def is_wording_of(original: str | None, fact_id: str) -> bool:
 
 def rewords(fact: StoredFact, held: StoredFact) -> bool:
     """Whether other words under a used id are that message edited, and not another file's row number."""
-    same = (fact.kind, fact.sender, fact.channel) == ("message", held.sender, held.channel)
+    renamed = fact.sender_id is not None and (fact.sender_id, fact.at) == (held.sender_id, held.at)
+    same = fact.kind == "message" and ((fact.sender, fact.channel) == (held.sender, held.channel) or renamed)
     return same and held.kind == "message" and timedelta() <= fact.at - held.at <= EDITED_WITHIN
 
 

@@ -186,7 +186,6 @@ def _moves_date(binding: Binding, item: Item) -> bool:
 def closed(case: Case, item: Item, state: ItemState) -> Item:
     """What the owner only confirms was over when its last word was said."""
     confirmed = (item.next_action == "check" or item.looks_over) and case.fact.kind in ("answer", "command")
-    confirmed &= item.touched_at > item.created_at  # a faint sign of its end leaves no time
     at = item.touched_at if confirmed and state == ending_of(item.latest_act) else case.fact.at
     return case.revise(item, state=state, next_action=None, next_at=None, touched_at=at)
 

@@ -44,6 +44,8 @@ def _row(item: Listed, language: Language, now: datetime) -> list[Cell]:
         if item.looks_over
         else "overdue"
         if is_overdue(item, now)
+        else "reminder"
+        if item.awaits_its_time
         else state_in_words(item.state)
     )
     closed = None if item.is_open else item.touched_at

@@ -1,6 +1,7 @@
 """The steps that every command and query takes outside the graph."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import singledispatch
 from typing import Any, TypeVar
 
@@ -23,8 +24,10 @@ def ask(view: View, query: Query[T]) -> T:
 def prepared(view: View, command: Command[Any]) -> Command[Any]:
     """The command as it is to be stored, with whole ids. Bad input is raised here, and leaves no Fact."""
     command.check_role(view.env.principal.role)
+    # Knowing an id gives an agent nothing, since a model may guess one or be told one by anybody.
+    strict = view.env.principal.role == "agent"
     refs = {
-        name: _completed(view, mark, getattr(command, name))
+        name: _completed(view, replace(mark, must_see=True) if strict else mark, getattr(command, name))
         for name, field in type(command).model_fields.items()
         for mark in field.metadata
         if isinstance(mark, Ref) and getattr(command, name) is not None

@@ -149,8 +149,12 @@ class Turn:
             return self.tx.planned
         thread = thread.model_copy(update={"focus": self.focus, "listed": self.listed})
         kept = thread.model_dump(mode="json", exclude_defaults=True)
-        text = _CITED.sub("", "\n".join(dict.fromkeys(self.lines)))
-        return self.tx.planned + messages.reply(self.case, text, args=kept)
+        return self.tx.planned + messages.reply(self.case, self.text, args=kept)
+
+    @property
+    def text(self) -> str:
+        """The reply so far."""
+        return _CITED.sub("", "\n".join(dict.fromkeys(self.lines)))
 
     def ask_for(self, slot: Slot, text: str, among: Iterable[str] = ()) -> NoReturn:
         """End the handler with a question. It is called again with the answer in that slot."""

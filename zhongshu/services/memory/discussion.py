@@ -5,11 +5,13 @@ from datetime import datetime, timedelta
 from itertools import islice
 from typing import NamedTuple
 
+from zhongshu.language.clauses import clauses, is_question, offers_a_choice
 from zhongshu.language.text import without_vocative
 from zhongshu.memory_store.judging import facts
 from zhongshu.perception.memory import conclusions
 from zhongshu.perception.references import LIKELY, fits, pointer_in
 from zhongshu.policy.audience import may_see
+from zhongshu.policy.search import terms as search_terms
 from zhongshu.services.env import Job
 from zhongshu.state.facts import StoredFact
 from zhongshu.state.meanings import Meaning
@@ -22,6 +24,8 @@ LOOK_BACK = 30
 STILL_DISCUSSED = timedelta(hours=24)
 ONE_THOUGHT = timedelta(minutes=5)
 PROPOSES = 0.4
+_ANSWERS = 4
+"""A proposal may be the answer to a question up to so many messages before it."""
 
 
 class Plan(NamedTuple):
@@ -70,8 +74,18 @@ def _plan_in(
         fact
         for fact in before
         if (not people or any(same(fact.sender, name) for name in people))
+        and not offers_a_choice(fact.text)
         and any(_proposes(one) for one in _read(job, fact))
     ]
+    # The last proposal, if there is one, may be an answer to the question just before it.
+    since = before.index(offered[-1]) - _ANSWERS if offered else 0
+    asked = [one for one in before[max(since, 0) :] if offers_a_choice(one.text)]
+    if asked and not people and settling.reply_to is None:
+        later = [*before[before.index(asked[-1]) + 1 :], settling]
+        if (plan := _choice_in(asked[-1], later)) and not (
+            offered and _is_passed_over(offered[-1], later, plan)
+        ):
+            return plan._replace(reason=meaning.words("why") or plan.reason)
     chosen = next((fact for fact in before if fact.id == settling.reply_to), None)
     if chosen is None or chosen.by_assistant:
         if not offered:
@@ -81,7 +95,34 @@ def _plan_in(
         chosen = max(
             reversed(list(zip(offered, scores, strict=True))), key=lambda one: one[1] * (one[1] >= LIKELY)
         )[0]
+    if offers_a_choice(chosen.text):
+        return _choice_in(chosen, [*before[before.index(chosen) + 1 :], settling])
     return _whole(job, chosen, before, meaning.words("why") or "")
+
+
+def _is_passed_over(proposal: StoredFact, later: Sequence[StoredFact], choice: Plan) -> bool:
+    """Something else was proposed since the question, and the settling words do not name the choice."""
+    return proposal in later and not {proposal.id, later[-1].id} & {*choice.sources}
+
+
+def _choice_in(question: StoredFact, later: Sequence[StoredFact]) -> Plan | None:
+    """The question with the last clause that names something in it. Alone, neither says what was chosen."""
+    named = {term for term in search_terms.of(question.text) if term.isascii() or len(term) > 1}
+    answers = [
+        (fact, parts[place], parts[place + 1 :])
+        for fact in later
+        if not is_question(fact.text) and (parts := clauses(without_vocative(fact.text)))
+        if (place := next((n for n, p in enumerate(parts) if named & {*search_terms.of(p)}), None))
+        is not None
+    ]
+    if not answers:
+        return None
+    choice = answers[-1][1]
+    same = [
+        one for one in answers if named & {*search_terms.of(one[1])} == named & {*search_terms.of(choice)}
+    ]
+    reason = next((", ".join(rest) for _, _, rest in same if rest), "")
+    return Plan(f"{question.text.strip()} → {choice}", reason, (question.id, *(one[0].id for one in same)))
 
 
 def _proposes(meaning: Meaning) -> bool:

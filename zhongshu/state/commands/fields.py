@@ -21,7 +21,7 @@ class Ref:
     kinds: tuple[type[Record], ...] = ()
     """With none, a Fact or any record."""
     must_see: bool = True
-    """False where knowing the id is enough, as for an item that was delegated in a private chat."""
+    """False where it is enough for a person to know the id, as of an item delegated in a private chat."""
 
 
 def words(what: str, most: int, *, least: int = 1) -> BeforeValidator:

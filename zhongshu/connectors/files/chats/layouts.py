@@ -84,7 +84,7 @@ class Turn:
     doubtful: bool = False
     """Its header may be a line of the message before, such as "moved to 15:00"."""
     out_of_order: bool = False
-    """Its time is later than the next header's, as that of a meeting which is being announced."""
+    """Its time does not fit between its neighbours', as that of a meeting which is being announced."""
     size: int = 0
 
     def add(self, line: str) -> None:
@@ -182,12 +182,23 @@ def layout_of(text: Text) -> tuple[Layout, dict[int, Stamp]]:
 
 
 def _with_order(turns: Iterator[Turn]) -> Iterator[Turn]:
+    last: Stamp | None = None
     for turn, after in pairwise(chain(turns, [None])):
         assert turn is not None, "only the last of a pair can be the end"
         if turn.stamp and after and after.stamp and turn.stamp.day == after.stamp.day:
             with suppress(ValueError):  # a transcript's minutes may pass 24
                 turn.out_of_order = turn.stamp.time > after.stamp.time
+        elif turn.stamp and last and after and after.stamp:
+            turn.out_of_order = _is_off_the_days(last, turn.stamp, after.stamp)
+        last = last if turn.doubtful and turn.out_of_order else turn.stamp
         yield turn
+
+
+def _is_off_the_days(before: Stamp, stamp: Stamp, after: Stamp) -> bool:
+    """Its day is not between its neighbours', which are in order. The year may be left out of any."""
+    first, day, last = (one.day[-2:] for one in (before, stamp, after))
+    comparable = all(one.day and (one.order == "ymd" or len(one.day) == 2) for one in (before, stamp, after))
+    return comparable and first <= last and not first <= day <= last
 
 
 def _joined(turns: Iterator[Turn], belongs: Callable[[Turn, Turn], bool]) -> Iterator[Turn]:

@@ -73,6 +73,8 @@ class _Message(Payload):
     file_name: str = ""
     media_type: str = ""
     sticker_emoji: str = ""
+    place_name: str = ""
+    address: str = ""
     poll: _Poll | None = None
     todo_list: _Checklist | None = None
 
@@ -89,6 +91,8 @@ class _Message(Payload):
             # In place of a path, a file that was not downloaded has a note in brackets.
             name = self.file_name or ("" if self.file.startswith("(") else PurePosixPath(self.file).name)
             lines.append(f"{attachment(name, _MEDIA.get(self.media_type, ''))} {self.sticker_emoji}".strip())
+        if place := ", ".join(filter(None, (self.place_name, self.address))):
+            lines.append(f"[location] {place}")
         if self.poll:
             lines.append(f"[poll] {self.poll.question}")
         if todo := self.todo_list:

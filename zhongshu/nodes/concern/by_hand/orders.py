@@ -149,7 +149,8 @@ def retitled(item: Item, title: str) -> Terms:
 
 @handles
 def rename(job: Job, command: RenameItem) -> Writes:
-    item = own_item(job, command.id)
+    check_own(job, item := job.tx.need(Item, command.id))
+    viewing.check_in_sight(job, item.id)  # a finished one is still in the report
     renamed = job.case.revise(item, **retitled(item, command.title))
     return Writes.of("advance_concern", renamed, f"{actor(job)} renamed it")
 

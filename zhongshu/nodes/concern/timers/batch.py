@@ -11,6 +11,7 @@ from zhongshu.policy.items import lifecycle
 from zhongshu.policy.sending import attention, messages, wording
 from zhongshu.services import cards, routines
 from zhongshu.services.env import Job
+from zhongshu.services.staging import stage
 from zhongshu.state.actions import Approval
 from zhongshu.state.cases import Writes
 from zhongshu.state.commands import handles
@@ -48,12 +49,19 @@ def schedule(job: Job, writes: Writes) -> Writes:
         ids = [entry["item"] for entry in card.payload["entries"]]
         if written.keys() & ids and all(record.id != card.id for record in writes.records):
             now = (written.get(item.id, item) for item in job.tx.find(Item, id=tuple(ids)))
-            writes += (
-                Writes()
-                if any(map(_is_listed, now))
-                else cards.withdraw(job, card, "the situation has changed")
-            )
+            if listed := {item.id for item in now if _is_listed(item)}:
+                dealt = [n for n, one in enumerate(ids, 1) if one not in listed]
+                stage(job, writes, card, summary=_with_marks(card, dealt))
+            else:
+                writes += cards.withdraw(job, card, "the situation has changed")
     return writes
+
+
+def _with_marks(card: Approval, dealt_with: list[int]) -> str:
+    """The lines keep their numbers, and those that need no answer any more say so."""
+    mark, starts = wording.say(card.language, "check_dealt_with"), tuple(f"{n}. " for n in dealt_with)
+    lines = (line.removesuffix(mark) for line in card.summary.split("\n"))
+    return "\n".join(line + mark if line.startswith(starts) else line for line in lines)
 
 
 def _ensure(job: Job, *, live: bool) -> Writes:

@@ -193,6 +193,9 @@ def forget(turn: Turn, meaning: Meaning) -> None:
         if meaning.odds_of("drop") >= RIVAL / 3 and meaning.odds_of("drop") < 1:
             instead(turn, meaning, "drop", odds=meaning.odds_of("drop"))
         return turn.reply(knowing.say(turn, "nothing_to_forget"))
+    if len(found) == 1 and isinstance(found[0], Decision) and _calls_off(turn):
+        ended = knowing.say(turn, "called_off", text=clip(found[0].statement, 200))
+        return _propose(turn, _about(found[0], ended, "contradicts"))
     if not turn.case.by_owner:
         return turn.reply(knowing.say(turn, "only_owner_forgets"))
     # The order names what is to go, and our questions quote it, so those turns go too.
@@ -204,6 +207,11 @@ def forget(turn: Turn, meaning: Meaning) -> None:
     turn.confirm(question + _going_with(turn, target))
     turn.plan(Forget(target.id, batch=asking))
     return turn.reply(knowing.say(turn, "erased"))
+
+
+def _calls_off(turn: Turn) -> bool:
+    """A decision that is scrapped keeps its history, unlike one that is to be forgotten."""
+    return not turn.confirmed and turn.env.turns().read(turn.words)[0].odds_of("drop") >= RIVAL
 
 
 def _going_with(turn: Turn, target: Record) -> str:

@@ -86,8 +86,6 @@ def _propose(turn: Turn, fact: StoredFact, signal: Signal, key: int) -> Writes:
     )
     job = replace(turn.job, case=case, rulings=[ruling])
     writes = (ledger.from_chat if decides else memory.from_ruling)(job, ruling)
-    taken = {effect.kind for effect in turn.tx.planned.effects} & {"ledger_turn"}
-    writes.effects = [effect for effect in writes.effects if effect.kind not in taken]
     turn.write(writes)
     return writes
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import timedelta
 
 from zhongshu.language.clauses import clauses
 from zhongshu.language.deadlines import find_deadline
@@ -26,6 +27,7 @@ from zhongshu.state.meanings import Intent, Meaning
 
 _LABEL = re.compile(r"(?:answer|回复|答复) ?[:：]\s*", re.I)
 _PERSONAL: tuple[Intent, ...] = ("self", "standing", "method", "wish", "worry", "leave", "remember")
+_STILL_ASKED = timedelta(hours=4)
 _A_BARE_ANSWER = 36
 """Bytes."""
 
@@ -69,7 +71,9 @@ def _question(meaning: Meaning, who: str) -> str:
     start, name_at = meaning.text.find(words), meaning.text.find(who)
     if words and 0 <= name_at <= start < name_at + len(who):
         words = words[name_at + len(who) - start :]
-    return words.strip(" ,，。?？")
+    after = meaning.text[meaning.text.find(words) + len(words) :].strip(" ,，。?？")
+    ends_it = not after.isascii() and len(after) <= 2  # 没有 or 吗, which make it a question
+    return (words + after if words and ends_it else words).strip(" ,，。?？")
 
 
 def owed(case: Case) -> list[Item]:
@@ -101,6 +105,8 @@ def hear(turn: Turn, meanings: Sequence[Meaning]) -> Sequence[Meaning]:
     text = turn.words if len(said) == len(meanings) else " ".join(one.text.strip() for one in said)
     text = text[labelled.end() :] if labelled else text
     turn.overrule("direct_action")
+    if all(one.odds_of("fragment") >= SURE for one in _read(turn)):  # it is news of nothing else
+        turn.overrule("advance_concern", "agenda_watch", "create_concern")
     withheld = {
         answers.withholds(part, turn.env.encoder()) for part in (text, *clauses(text)[: answers.CLAUSES])
     }
@@ -134,13 +140,10 @@ def _answered(turn: Turn, asked: list[Item], said: Sequence[Meaning]) -> Item | 
         ):
             return item
     sent = [item for item in asked if turn.tx.find(Action, item=item.id, to=item.who, status="sent")]
-    leans = turn.addressed and all(one.intent == "fragment" for one in said)
-    if (
-        not sent
-        or (bound - {item.id for item in asked} and not leans)
-        or turn.earlier.question
-        or said[0].odds_of("hello") >= SURE
-    ):
+    if not sent or turn.earlier.question or said[0].odds_of("hello") >= SURE:
+        return None
+    bare = all(one.odds_of("fragment") >= SURE for one in (said if turn.addressed else _read(turn)))
+    if bound - {item.id for item in asked} and not bare:
         return None
     if turn.addressed:
         # What is said in private goes on only if it can be nothing but the answer.
@@ -148,8 +151,22 @@ def _answered(turn: Turn, asked: list[Item], said: Sequence[Meaning]) -> Item | 
         dated = _asks_when(turn, sent[0]) and find_deadline(text, turn.case.now) is not None
         plain = dated or all(one.odds_of("fragment", "yes", "no") >= SURE for one in said)
         return sent[0] if short and (plain or answers.withholds(text, turn.env.encoder())) else None
-    bare = all(one.odds_of("fragment") >= SURE for one in turn.env.turns().read(text))
-    return sent[0] if bare and fact.channel == sent[0].channel else None
+    return (
+        sent[0]
+        if bare and (fact.channel == sent[0].channel or _is_last_word_to_them(turn, sent[0]))
+        else None
+    )
+
+
+def _read(turn: Turn) -> Sequence[Meaning]:
+    return turn.env.turns().read(turn.words)
+
+
+def _is_last_word_to_them(turn: Turn, item: Item) -> bool:
+    """Nobody else has spoken here since the question, so a bare answer can be to nothing else."""
+    case = turn.case
+    since = (one for one in case.scene.turns if one.at >= item.created_at)
+    return case.now - item.created_at < _STILL_ASKED and all(case.speaks_for(one.sender) for one in since)
 
 
 def _could_answer(turn: Turn, item: Item, text: str) -> bool:
