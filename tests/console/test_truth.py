@@ -117,3 +117,17 @@ def test_a_finished_item_is_renamed_and_keeps_its_day(console, team, item):
     team.now = at("03-25 10:00")
     console(f"/items/{item}").submit("/rename", text="Send the audit report")
     assert (team.zs.item(item).goal, team.zs.item(item).touched_at) == ("Send the audit report", ended)
+
+
+def test_a_deadline_is_corrected_to_a_day_that_has_passed_and_is_no_slip(console, team, item):
+    team.now = at("03-25 10:00")
+    console(f"/items/{item}").submit("/reschedule", text="March 23")
+    assert team.zs.item(item).due == at("03-23 18:00") and not team.zs.report().slipped
+
+
+def test_a_tick_on_a_receipt_keeps_its_item(console, team):
+    team.say("Dana", "1. @韩冬 周四前订好会场\n2. @苏晴 周五前写完邀请函\n3. @高远 下周一前给预算表")
+    page = console("/inbox")
+    assert len(page.html.select(".lines input[checked]")) == 3
+    page.submit("/lines", ticked=[1, 3])
+    assert {item.who for item in team.zs.items()} == {"韩冬", "高远"}

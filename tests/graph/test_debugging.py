@@ -345,3 +345,17 @@ def test_a_bad_fact_fails_only_its_own_run(graph):
     with pytest.raises(InputError):
         graph.invoke({"fact": {"text": "x"}}, THREAD)
     assert graph.invoke({"messages": [("user", "hello")]}, THREAD)["verdict"]
+
+
+def test_a_new_turn_after_an_edit_does_not_inherit_the_last_run_s_user(team, graph):
+    graph.invoke({"messages": [HumanMessage("I'll pay at 9", id="m")]}, THREAD, context={"user": "50"})
+    graph.update_state(THREAD, {"messages": [HumanMessage("I'll pay at 10", id="m")]})
+    graph.invoke({"messages": [("user", "I'll sign the list")]}, THREAD)
+    assert [fact.sender for fact in team.zs.facts() if "list" in fact.text] == ["Dana"]
+
+
+@pytest.mark.parametrize("text", [LEASE["text"], KEYS["text"]])
+def test_a_message_that_was_tried_in_a_dry_run_can_then_be_sent(team, graph, text):
+    graph.invoke({"messages": [HumanMessage(LEASE["text"], id="m")]}, THREAD, context={"dry_run": True})
+    graph.invoke({"messages": [HumanMessage(text, id="m")]}, THREAD)
+    assert [item.said for item in team.zs.items()] == [text]

@@ -374,3 +374,20 @@ def test_correcting_one_detail_keeps_the_others(team, say, first, later, kept):
     say("ana", first)
     say("ana", later)
     assert kept in " ".join(held(team, "ana")) and later[-3:] in " ".join(held(team, "ana"))
+
+
+@pytest.mark.parametrize(
+    "said", ["I have gout. Don't store that.", "Don't store that: I have gout", "我有gout，别记下来"]
+)
+def test_a_refusal_beside_a_fact_is_about_that_fact(team, say, said):
+    for text in ("I have a cat", said, "yes"):
+        say("ana", text)
+    assert (
+        held(team, "ana") == ["I have a cat"] and "gout" not in team.zs.export_user("ana").model_dump_json()
+    )
+
+
+def test_an_update_that_points_back_joins_its_statement(team, say):
+    for text in ("My budget for groceries is about $80 a week", "Make that $120 a week"):
+        say("ana", text)
+    assert "$120" in held(team, "ana")[0]

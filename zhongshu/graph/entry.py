@@ -15,6 +15,8 @@ from zhongshu.state.base import short_hash
 from zhongshu.state.facts import Fact, chat_fact, parse_fact, turn_pieces
 from zhongshu.state.graph import Json, Ref, State
 
+_TRIED = "zhongshu_dry_run"
+
 
 def has_input(state: State) -> bool:
     return bool(state.get("fact") or _new_turns(state))  # a form that was left blank sends {} or ""
@@ -38,7 +40,12 @@ def take_in(env: Env, state: State, config: RunnableConfig, *, again: bool) -> S
     # A message that is edited at a breakpoint is stored already, and its edit is read after it.
     reworded = [ref for ref in state.get("queue", []) if any(is_wording_of(ref[1], new) for _, new in queue)]
     earlier = [] if unstored else [ref for ref in reworded if ref not in queue]
-    return _taken(state, [*earlier, *queue], unstored, again=again)
+    taken = _taken(state, [*earlier, *queue], unstored, again=again)
+    if env.dry_run and messages:
+        # Sent again, a message loses this mark, and so counts as changed.
+        tried = [one.model_copy(update={"response_metadata": {_TRIED: True}}) for one in messages]
+        taken |= {"messages": tried, "seen": taken["seen"] | _seen({"messages": tried})}
+    return taken
 
 
 def replayed(state: State, first: State) -> State:
@@ -64,20 +71,24 @@ def _taken(state: State, queue: list[Ref], unstored: dict[str, Json], *, again: 
 
 def _seen(state: State) -> dict[str, str]:
     humans = (message for message in state.get("messages", []) if message.type == "human")
-    return {str(message.id): short_hash(message.text) for message in humans}
+    return {str(message.id): _hash(message) for message in humans}
+
+
+def _hash(message: AnyMessage) -> str:
+    return short_hash(message.text) + "?" * (_TRIED in message.response_metadata)
 
 
 def _own_input(state: State, before: State) -> tuple[list[AnyMessage], Json | None]:
     """Without what an earlier run left, whose context is gone. If nothing else is new, it was sent again."""
     turns, fact, left = _new_turns(state), state.get("fact"), _seen(before)
-    new_turns = [one for one in turns if left.get(str(one.id)) != short_hash(one.text)]
+    new_turns = [one for one in turns if left.get(str(one.id)) != _hash(one)]
     new_fact = None if fact == before.get("fact") else fact
     return (new_turns, new_fact) if new_turns or new_fact else (turns, fact)
 
 
 def edited_turns(state: State) -> list[AnyMessage]:
     seen = state.get("seen", {})
-    return [m for m in state.get("messages", []) if m.id in seen and seen[str(m.id)] != short_hash(m.text)]
+    return [m for m in state.get("messages", []) if m.id in seen and seen[str(m.id)] != _hash(m)]
 
 
 def _new_turns(state: State) -> list[AnyMessage]:

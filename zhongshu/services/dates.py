@@ -54,6 +54,13 @@ def past(when: datetime | str, now: datetime) -> datetime:
     return at
 
 
+def gone_by(when: datetime | str, now: datetime) -> datetime | None:
+    """The end of a working day of the last two months, if the words name one by its date."""
+    day = past_day(when, now) if isinstance(when, str) else when.date()
+    recent = day is not None and timedelta() < now.date() - day < timedelta(days=62)
+    return datetime.combine(day, time(18), now.tzinfo) if day and recent else None
+
+
 def past_day(words: str, now: datetime) -> date | None:
     """The one day, in the last half year unless its year is named."""
     today = now.date()

@@ -26,7 +26,8 @@ from zhongshu.state.records import Language
 
 _say = Catalog("console")
 _ID = re.compile(
-    r"\b([a-z]{2}_[a-z2-7]{8,12}|f_[a-z2-7]{12}\.[a-z2-7]{6}|(?:command|answer):\w+)\b( ?[“「])?", re.ASCII
+    r"\b([a-z]{2}_[a-z2-7]{8,12}|f_[a-z2-7]{12}\.[a-z2-7]{6}|(?:command|answer|chat):\w+)\b( ?[“「])?",
+    re.ASCII,
 )
 _SPACED = re.compile(r" (?=[ 「，。；,.;]|$)|(?<=」) ")
 """The spaces that an id needed, and its name does not."""

@@ -80,6 +80,8 @@ def _check_date(
     match command:
         case SnoozeItem(until=when) | RescheduleItem(due=when) | Respond(when=when) if when is not None:
             item = view.get_unchecked(Item, command.id)
+            if isinstance(command, RescheduleItem) and command.misread and dates.gone_by(when, view.now()):
+                return command
             if not isinstance(command, SnoozeItem) and (moved := dates.moved(item, when, view.tenant)):
                 when = moved.at
                 field = "when" if isinstance(command, Respond) else "due"

@@ -86,7 +86,9 @@ class RescheduleItem(Command[Item], verb="item.reschedule", roles=PEOPLE):
     id: ItemId
     due: When
     timed: Timed = None
-    misread: bool = Field(default=False, description="The old date was never agreed, so this is no slip.")
+    misread: bool = Field(
+        default=False, description="The old date was wrong: no slip, and the new one may be past."
+    )
 
 
 class ReassignItem(Command[Item], verb="item.reassign", roles=PEOPLE):

@@ -185,13 +185,27 @@ def _with_order(turns: Iterator[Turn]) -> Iterator[Turn]:
     last: Stamp | None = None
     for turn, after in pairwise(chain(turns, [None])):
         assert turn is not None, "only the last of a pair can be the end"
-        if turn.stamp and after and after.stamp and turn.stamp.day == after.stamp.day:
-            with suppress(ValueError):  # a transcript's minutes may pass 24
-                turn.out_of_order = turn.stamp.time > after.stamp.time
-        elif turn.stamp and last and after and after.stamp:
-            turn.out_of_order = _is_off_the_days(last, turn.stamp, after.stamp)
+        if turn.stamp:
+            turn.out_of_order = _is_out_of_order(last, turn.stamp, after.stamp if after else None)
         last = last if turn.doubtful and turn.out_of_order else turn.stamp
         yield turn
+
+
+def _is_out_of_order(before: Stamp | None, stamp: Stamp, after: Stamp | None) -> bool:
+    """Where the next header is the earlier one of the two, that one is out of order, and this is not."""
+    if before is None:
+        return False
+    if _is_earlier(stamp, before) or (_is_earlier(after, stamp) and not _is_earlier(after, before)):
+        return True
+    return after is not None and _is_off_the_days(before, stamp, after)
+
+
+def _is_earlier(one: Stamp | None, other: Stamp | None) -> bool:
+    """On the same day."""
+    if one and other and (one.day, one.days_ago) == (other.day, other.days_ago):
+        with suppress(ValueError):  # a transcript's minutes may pass 24
+            return one.time < other.time
+    return False
 
 
 def _is_off_the_days(before: Stamp, stamp: Stamp, after: Stamp) -> bool:
@@ -258,7 +272,7 @@ class Survey:
             elif (day := _DAY.fullmatch(line.shown)) and day["rule"].strip():
                 self.days.setdefault((stamp := Stamp.of(day["day"])).day, stamp)
         self._spaced = 2 * spaced > total
-        self._to_the_second = 2 * exact > total and not layout.inline
+        self._to_the_second = 2 * exact >= total > 0 and not layout.inline
         self._dated = 2 * dated >= total
         self._colonless = 2 * colons < total and not layout.inline
 
@@ -298,7 +312,7 @@ class Survey:
                 return None
             if not (known or line.after_blank or self.layout.inline or _fits(name, stamp, before.stamp)):
                 return None
-            if self._to_the_second and not (exact or known):
+            if self._to_the_second and not (exact or (known and line.after_blank)):
                 return None
             if self._colonless and _has_colon(match):  # "Launch: 2027-03-20 18:00"
                 return None

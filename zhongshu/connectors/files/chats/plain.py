@@ -216,15 +216,12 @@ def _on_the_roll(line: _Line) -> list[str]:
 
 
 def _is_a_point(line: _Line, attendees: list[str], *, begun: bool) -> bool:
-    """A label such as "Location" is the meeting's own at the top. In a later list it may start anything."""
+    """A label such as "Location" is the meeting's own at the top. Further down it may start anything."""
     if not line.words or line.role in ("people", "writer"):
         return False
-    names_someone = any(mention(name, line.words) for one in attendees for name in (one, one.split()[0]))
-    return (
-        line.role in ("actions", "section")
-        or (begun and line.listed)
-        or (line.role == "next" and names_someone)
-    )
+    if line.role == "next" and not (begun and line.listed):
+        return any(mention(name, line.words) for one in attendees for name in (one, one.split()[0]))
+    return begun or line.role in ("actions", "section")
 
 
 def _minutes(lines: Iterator[_Line]) -> Iterator[_Said | Skipped]:

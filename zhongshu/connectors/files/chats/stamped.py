@@ -23,6 +23,7 @@ _SENDER = re.compile(
 """QQ adds a rank and an account, and WeCom marks WeChat's users."""
 MAX_PASTED = 50
 """More messages than this from an earlier day are a chat of their own, not a paste."""
+_CLOCKS_APART = timedelta(hours=2)
 _QQ_ITSELF = ("10000", "1000000")
 _WECOM_REPLY = r"(?:这是一条引用/回复消息：\n|This is a quote/reply:\n)?"
 _QUOTES = (
@@ -71,7 +72,13 @@ def _with_pastes(turns: Iterator[Turn], clock: Clock) -> Iterator[Turn]:
     for turn in turns:
         at = None
         with suppress(InputError):
-            at = clock.read(turn.stamp) if turn.stamp and turn.stamp.day and turn.name else None
+            at = clock.read(turn.stamp) if turn.stamp and turn.stamp.day else None
+        if at and last and not turn.name and last - at > _CLOCKS_APART:
+            # No notice is that far out of order: it is a line of the message above, such as a log's.
+            for line in (turn.line.shown, *turn.body[1:]):
+                held[-1].add(line)
+            continue
+        at = at if turn.name else None
         if at and last and last - at > timedelta(days=1) and len(held) <= MAX_PASTED:
             held.append(turn)
             continue

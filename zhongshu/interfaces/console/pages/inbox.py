@@ -13,10 +13,14 @@ from zhongshu.interfaces.console.visits import PAGE, Field, Looking, Offset, Pos
 from zhongshu.policy.sending.wording import listed
 from zhongshu.state.actions import Action, Approval
 from zhongshu.state.browsing import Window
+from zhongshu.state.commands.items import AnswerOnItems
+from zhongshu.state.commands.week import AnswerOnReceipt
 from zhongshu.state.errors import InputError, NotFoundError, RefusedError
 from zhongshu.state.verdicts import Verdict
 
 SETTLED = ("approved", "rejected", "answered", "withdrawn", "lapsed")
+LISTS = {AnswerOnItems.verb: False, AnswerOnReceipt.verb: True}
+"""The cards whose lines have tick boxes, and whether an answer in words names those that get a no."""
 Picked = Annotated[str, StringConstraints(pattern=r"^\w+:[0-9]{1,9}$")]
 """A card's id and version."""
 router = pages()
@@ -48,6 +52,7 @@ def _show(visit: Visit, cards: Window[Approval], settled: bool | None) -> Respon
         sources=zs.screens.sources_of(cards.rows),
         actions={action.id: action for action in actions},
         settled=settled,
+        lists=LISTS,
         parked=zs.screens.parked_page(limit=0).total,
     )
 
@@ -134,4 +139,18 @@ def edit_arguments(visit: Posting, card: str, version: Version, text: Field) -> 
 
 @router.post("/inbox/{card}/answer")
 def answer(visit: Posting, card: str, version: Version, text: Field) -> Response:
+    return _answered(visit, "did_answer", card, visit.zs.answer(card, text, version=version))
+
+
+@router.post("/inbox/{card}/lines")
+def answer_lines(
+    visit: Posting, card: str, version: Version, ticked: Annotated[list[int], Form(default_factory=list)]
+) -> Response:
+    """A tick is a yes on every card."""
+    found = visit.zs.screens.browse(Approval, id=card, verb=tuple(LISTS)).rows
+    if not found:
+        raise NotFoundError(visit.t("gone"))
+    lines = range(1, len(found[0].payload["entries"]) + 1)
+    named = [line for line in lines if (line in ticked) != LISTS[found[0].verb]]
+    text = " ".join(map(str, named)) or ("yes" if ticked else "no")
     return _answered(visit, "did_answer", card, visit.zs.answer(card, text, version=version))

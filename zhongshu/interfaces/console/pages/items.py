@@ -8,6 +8,7 @@ from fastapi import Form, Response
 
 from zhongshu.interfaces.console import changes
 from zhongshu.interfaces.console.visits import PAGE, Field, Flag, Looking, Posting, Visit, pages
+from zhongshu.services import dates
 from zhongshu.state.actions import Action, Approval
 from zhongshu.state.commands.items import RenameItem
 from zhongshu.state.errors import InputError, RefusedError
@@ -144,6 +145,8 @@ def heads_up(visit: Posting, item: str, hours: Annotated[int, Form()]) -> Respon
 
 @router.post("/items/{item}/reschedule")
 def reschedule(visit: Posting, item: str, text: Field, misread: Annotated[bool, Form()] = False) -> Response:
+    # Nobody slips to a day that has passed, so such a date can only be a correction.
+    misread = misread or dates.gone_by(text, visit.zs.now()) is not None
     return tell_change(visit, visit.zs.item(item), visit.zs.reschedule(item, text, misread=misread))
 
 

@@ -214,7 +214,10 @@ def reschedule(job: Job, command: RescheduleItem) -> Writes:
     item = own_item(job, command.id)
     if command.misread and not job.case.by_owner:
         raise RefusedError("only the owner may say that a date was misread")
-    return move(job, item, command.due, command.timed, f"{actor(job)} moved the date")
+    reason = f"{actor(job)} moved the date"
+    if command.misread and (due := dates.gone_by(command.due, job.case.fact.at)):
+        return restart(job, item, reason, at=job.case.now, due=due, assumed=False, timed=False)
+    return move(job, item, command.due, command.timed, reason)
 
 
 def move(job: Job, item: Item, when: datetime | str, timed: bool | None, reason: str) -> Writes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from zhongshu.language.clauses import clauses
+from zhongshu.language.clauses import clauses, is_question
 from zhongshu.language.text import clip
 from zhongshu.nodes.concern.by_hand import undo
 from zhongshu.nodes.dialogue.personal.erasing import erase, forget
@@ -31,7 +31,8 @@ from zhongshu.state.profiles import LONGEST, Statement
 __all__ = ["is_guest", "takes"]
 
 OF_ONESELF: tuple[Intent, ...] = ("self", "standing")
-LIKELY = 0.4
+_LEANING: tuple[Intent, ...] = (*OF_ONESELF, "fragment", "change", "move", "chat")
+LIKELY, _BEARS_ON_THEM = 0.4, 0.1
 MOST_LISTED = 50
 
 
@@ -45,7 +46,8 @@ def takes(turn: Turn, meaning: Meaning) -> bool:
         is_guest(turn) and meaning.intent == "drop" and is_of_everything(turn, meaning)
     ):
         return forget(turn, meaning)
-    if meaning.intent in OF_ONESELF and meaning.odds_of("forget") >= RIVAL:
+    erases = meaning.intent in OF_ONESELF or (meaning.intent == "other" and _names_a_statement(turn, meaning))
+    if erases and meaning.odds_of("forget") >= RIVAL:
         return forget(turn, meaning.model_copy(update={"intent": "forget", "slots": {}}))
     if meaning.intent == "change":
         return _change(turn, meaning)
@@ -53,7 +55,31 @@ def takes(turn: Turn, meaning: Meaning) -> bool:
         return _undo(turn, meaning)
     if meaning.intent == "unrecorded":
         return _unrecorded(turn, meaning)
-    return _keep(turn, meaning)
+    return _keep(turn, meaning) or (is_guest(turn) and _updates(turn, meaning))
+
+
+def _names_a_statement(turn: Turn, meaning: Meaning) -> bool:
+    """What is held tells "forget my eczema" from an order for the host's app."""
+    held = statements.held(turn.job) if meaning.odds_of("forget") >= RIVAL else []
+    return any(score >= PLAINLY for _, score in nearest_to(turn, held, meaning.text))
+
+
+def _updates(turn: Turn, meaning: Meaning) -> bool:
+    """Words that mean little alone, such as "make that 120", are added to the statement that they bear on."""
+    if meaning.odds_of(*_LEANING) < SURE or is_question(meaning.text) or turn.earlier.question:
+        return False
+    held, text = statements.held(turn.job), meaning.text.strip()
+    if meaning.intent in ("fragment", "move") and pointer_in(text).back:
+        meant = said_last(turn, held)[-1:]
+    else:
+        near = (one for one, score in nearest_to(turn, held, text)[:1] if score >= PLAINLY)
+        meant = [one for one in near if {*search_terms.of(one.text)} & {*search_terms.of(text)}]
+    if not meant or meaning.odds_of(*OF_ONESELF, "change", "move") < _BEARS_ON_THEM:
+        return False
+    _report(
+        turn, turn.run(KeepStatement(clip(f"{meant[0].text} ({text})", LONGEST), id=meant[0].id)), asked=False
+    )
+    return True
 
 
 def _unrecorded(turn: Turn, meaning: Meaning) -> bool:

@@ -1,7 +1,8 @@
 """A second cut, where the reader took two orders for one and would give one's argument to the other."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 
 from zhongshu.language.clauses import clause_starts, clauses, sentences
 from zhongshu.perception.references import pointer_in
@@ -9,7 +10,8 @@ from zhongshu.services.dialogue import Turn
 from zhongshu.state.meanings import Intent, Meaning, Slot
 
 _SURE, _MAY_BE = 0.7, 0.15
-_MOST_TRIED = 3
+_MOST_TRIED, _MOST_PARTS = 3, 6
+_ASIDE = re.compile(r": |[：()（）]")
 _OF_ONESELF: tuple[Intent, ...] = ("self", "standing")
 _OF_ITEMS: tuple[Intent, ...] = (
     "close", "drop", "reopen", "move", "reassign", "pin", "unpin", "snooze", "chase", "q_status",
@@ -29,18 +31,30 @@ def off_the_record(turn: Turn, meanings: Sequence[Meaning]) -> Sequence[Meaning]
 
     To miss that would be a breach, so the first and the last clause are read alone as well.
     """
-    if not any(one.odds_of(*_OF_ONESELF) >= _MAY_BE for one in meanings):
+    if not any(map(_may_be_confided, meanings)):
         return meanings
-    parts = clauses(turn.words)
+    parts = [part for said in _ASIDE.split(turn.words) for part in clauses(said)]
+    apart = [
+        one
+        for part in (parts if 1 < len(parts) <= _MOST_PARTS else ())
+        for one in turn.env.turns().read(part)
+    ]
+    if not any(one.odds_of(*_OF_ONESELF) >= _MAY_BE for one in (*meanings, *apart)):
+        return meanings
     ends = (
         one for part in (parts[:: len(parts) - 1] if parts[1:] else ()) for one in turn.env.turns().read(part)
     )
     cut = (turn.env.turns().read(one.text.strip(" ,，"))[0] for one in meanings if _refuses_keeping(one))
-    refusal = next(filter(_refuses_keeping, chain(cut, ends)), None)
+    refusal = next(filter(_refuses_keeping, chain(ends, cut)), None)
     if refusal is None:
         return [one for one in meanings if one.intent != "unrecorded"] or meanings
-    rest = [one for one in meanings if one.odds_of(*_OF_ONESELF) < _MAY_BE and not _refuses_keeping(one)]
-    return [Meaning(intent="unrecorded", text=refusal.text), *rest]
+    return [Meaning(intent="unrecorded", text=refusal.text), *filterfalse(_may_be_confided, meanings)]
+
+
+def _may_be_confided(said: Meaning) -> bool:
+    """An erasure that names its subject is an order of its own."""
+    bare = not pointer_in(said.words("ref") or "").words
+    return said.odds_of(*_OF_ONESELF) >= _MAY_BE or (bare and said.odds_of("unrecorded", "forget") >= _MAY_BE)
 
 
 def _refuses_keeping(said: Meaning) -> bool:
