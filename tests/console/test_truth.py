@@ -131,3 +131,17 @@ def test_a_tick_on_a_receipt_keeps_its_item(console, team):
     assert len(page.html.select(".lines input[checked]")) == 3
     page.submit("/lines", ticked=[1, 3])
     assert {item.who for item in team.zs.items()} == {"韩冬", "高远"}
+
+
+def test_the_report_can_end_before_today(console, team, item):
+    team.now = at("03-23 10:00")
+    team.zs.close_item(item)
+    assert [len(team.zs.report("2026-03-16", until=end).done) for end in ("2026-03-22", None)] == [0, 1]
+    assert "Sun 22 Mar" in console("/report").follow('.tabs a[href*="until=2026"]').text("header")
+
+
+def test_a_slip_counts_from_the_date_that_was_taken_on(team):
+    item = team.read_as("call", "Dana", "who can do the slides by Friday?").outcomes[0].item
+    team.read_as("accept", "Sam", "me, by Wednesday", item=item)
+    team.zs.reschedule(item, "Thursday")
+    assert [one.was_due.day for one in team.zs.report().slipped] == [18]

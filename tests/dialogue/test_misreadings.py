@@ -194,3 +194,10 @@ def test_each_who_is_named_is_chased_though_only_one_is_late(team, talk, item):
 def test_he_is_whoever_s_leave_was_just_noted(team, talk, item):
     talk("<leave>{who|Sam} is off {when|next week}")
     assert "Sam will be away" in talk("<leave>actually he is only off {when|next Monday}")
+
+
+def test_a_leave_with_all_the_work_handed_over_moves_no_deadline(team, talk, item):
+    talk.mark("<leave>{who|Sam} is off sick {when|today}")
+    talk.mark("<reassign>give {ref|his stuff} to {to|Omar}")
+    talk("<reassign>{who|Sam} is off sick {when|today}, give {ref|his stuff} to {to|Omar}")
+    assert (item("audit").who, item("audit").covering_for, item("audit").due.day) == ("Omar", "Sam", 20)

@@ -201,3 +201,28 @@ def test_an_answer_goes_to_the_need_that_its_words_are_about(team, talk):
     talk("<plan>帮我安排{text|4月12号去昆明出差，16号回}")
     assert "每晚酒店预算「酒店每晚不超过500」" in talk("<fragment>酒店每晚不超过500")
     assert "返程日期已从2026-04-16改为2026-04-18" in talk("<move>{ref|返程}改成{when|18号}")
+
+
+@pytest.mark.parametrize("said", ["决定：正畸复诊统一放在周四", "Decision: ortho follow-ups go on Thursdays"])
+def test_a_declared_decision_is_no_task(team, talk, said):
+    talk(said)
+    assert [card.kind for card in team.zs.inbox()] == ["decision"] and team.zs.items() == []
+
+
+def test_the_team_s_decision_changed_in_private_stays_the_team_s_once_she_confirms(team, talk):
+    team.say("Dana", "Decision: we open Saturdays 9 to 1")
+    team.zs.approve(team.zs.inbox()[0].id)
+    talk("<amend>amend {ref|the Saturday decision}: {text|no surgery}")
+    assert not any("surgery" in one.statement and one.audience is None for one in team.zs.decisions())
+    talk("<yes>yes")
+    card = talk("<change>change {ref|Saturday hours} to {text|9} to {text|3}")
+    assert "no surgery" in card and "the whole team" in card
+    talk("<yes>yes")
+    assert [(one.statement, one.audience) for one in team.zs.binding()] == [("Saturday hours: 9 to 3", None)]
+
+
+def test_a_short_proposal_is_kept_with_the_question_that_it_answers(team):
+    team.say("Tom", "Which lab should we use for crowns?")
+    team.say("Sam", "I suggest Kangtai because they are cheaper")
+    team.say("Dana", "OK go with that")
+    assert all(word in team.zs.inbox()[0].text for word in ("crowns", "Kangtai"))

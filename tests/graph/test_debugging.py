@@ -359,3 +359,23 @@ def test_a_message_that_was_tried_in_a_dry_run_can_then_be_sent(team, graph, tex
     graph.invoke({"messages": [HumanMessage(LEASE["text"], id="m")]}, THREAD, context={"dry_run": True})
     graph.invoke({"messages": [HumanMessage(text, id="m")]}, THREAD)
     assert [item.said for item in team.zs.items()] == [text]
+
+
+@pytest.mark.parametrize("context", CONTEXTS)
+def test_a_message_added_at_a_breakpoint_keeps_the_runs_context(team, graph, context):
+    graph.invoke(
+        {"messages": [("user", LEASE["text"])]}, THREAD, context=context, interrupt_before=["review"]
+    )
+    graph.update_state(THREAD, {"messages": [("user", KEYS["text"])]})
+    graph.invoke(None, THREAD)
+    assert graph.get_state(THREAD).values["started_with"] == context and team.zs.items() == []
+
+
+def test_an_answer_is_judged_though_the_message_was_edited_while_it_waited(make_team):
+    team = make_team()
+    graph = team.zs.graph(InMemorySaver())
+    graph.invoke({"messages": [HumanMessage(NOTE, id="m")]}, THREAD)
+    graph.update_state(THREAD, {"messages": [HumanMessage(NOTE.replace("Tues", "Wednes"), id="m")]})
+    graph.invoke(None, THREAD)
+    graph.invoke(Command(resume={"decisions": [{"type": "approve"}]}), THREAD)
+    assert [entry.conclusion for entry in team.zs.entries()] == ["we ship on Tuesdays"]

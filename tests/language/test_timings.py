@@ -19,6 +19,8 @@ LINES = Path(__file__).with_name("timings.txt").read_text("utf-8").splitlines()
 
 # A reminder, the words that change it, and its firings then.
 CHANGES = """
+every day at 7am | 6:30 | 03-11 06:30
+every day at 8pm | 9 | 03-10 21:00
 every Mon and Thu at 9 until March 16 | 5pm | 03-11 17:00, 03-15 17:00, .
 every other Friday at 4pm | Monday | 03-15 16:00, 03-29 16:00
 every other Friday at 4pm | 改到下午5点 | 03-12 17:00, 03-26 17:00

@@ -39,7 +39,8 @@ def take_in(env: Env, state: State, config: RunnableConfig, *, again: bool) -> S
         queue.append([stamped.tenant, stamped.id])
     # A message that is edited at a breakpoint is stored already, and its edit is read after it.
     reworded = [ref for ref in state.get("queue", []) if any(is_wording_of(ref[1], new) for _, new in queue)]
-    earlier = [] if unstored else [ref for ref in reworded if ref not in queue]
+    answers = [ref for ref in state.get("queue", []) if ref[1].startswith("answer:") and not again]
+    earlier = [] if unstored else [ref for ref in (*answers, *reworded) if ref not in queue]
     taken = _taken(state, [*earlier, *queue], unstored, again=again)
     if env.dry_run and messages:
         # Sent again, a message loses this mark, and so counts as changed.
@@ -86,7 +87,7 @@ def _own_input(state: State, before: State) -> tuple[list[AnyMessage], Json | No
     return (new_turns, new_fact) if new_turns or new_fact else (turns, fact)
 
 
-def edited_turns(state: State) -> list[AnyMessage]:
+def _edited_turns(state: State) -> list[AnyMessage]:
     seen = state.get("seen", {})
     return [m for m in state.get("messages", []) if m.id in seen and seen[str(m.id)] != _hash(m)]
 
@@ -97,7 +98,7 @@ def _new_turns(state: State) -> list[AnyMessage]:
     seen = state.get("seen", {})
     latest = dropwhile(lambda m: m.type != "human", reversed(messages))
     return [
-        *edited_turns(state),
+        *_edited_turns(state),
         *list(takewhile(lambda m: m.type == "human" and m.id not in seen, latest))[::-1],
     ]
 

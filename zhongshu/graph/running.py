@@ -84,7 +84,7 @@ class HostRuns(Runs):
         in_a_run = "langgraph_step" in get_config().get("metadata", {})  # `update_state` has no context
         context = self._context() if in_a_run else {}
         # Even an empty one tells a new run from one that goes on after an edit, and inherits its context.
-        told = context or (in_a_run and entry.edited_turns(state))
+        told = context or (in_a_run and state.get("started_with"))
         return Send("supervisor", state | {"entered_with": _plain(context)}) if told else "supervisor"
 
     def supervise(self, state: State) -> State:
@@ -94,7 +94,8 @@ class HostRuns(Runs):
         again = state.get("edited", False) or branching.branches_off(config)
         first = branching.first_intake(config) if again and not state.get("edited") else {}
         context = state.get("entered_with", {}) | self._context()
-        if entry.edited_turns(state) and not (again or "entered_with" in state):
+        goes_on = "entered_with" not in state and state.get("route", {}).get("to") != ["finish"]
+        if goes_on and not again:
             context = state.get("started_with", {}) | context
         elif again:
             context = (first or state).get("started_with", {}) | context

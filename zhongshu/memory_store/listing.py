@@ -56,10 +56,11 @@ def exists(tx: Tx, *conditions: Condition) -> bool:
     return tx.run(sa.select(column.id).where(where(items), *conditions).limit(1)).first() is not None
 
 
-def slips(tx: Tx, since: datetime, *conditions: Condition) -> dict[str, datetime]:
+def slips(tx: Tx, since: datetime, until: datetime | None, *conditions: Condition) -> dict[str, datetime]:
     """Each item that is due on a later day than it was at `since`, or when first dated, and that date.
 
-    Dates from before the owner said that one was misread do not count.
+    Dates from before the owner said that one was misread do not count, nor do those
+    of a watch item, which nobody had taken on.
     """
     before, fix = changes.c.before, changes.alias()
     last_fix = (
@@ -73,6 +74,7 @@ def slips(tx: Tx, since: datetime, *conditions: Condition) -> dict[str, datetime
         sa.select(before["due"].as_string())
         .where(changes.c.tenant == column.tenant, changes.c.record == column.id, changes.c.at >= since)
         .where(before["due"].as_string().is_not(None), before["assumed"].as_boolean().is_not(True))
+        .where(before["state"].as_string() != "watching", changes.c.at <= until if until else sa.true())
         .where(changes.c.version > sa.func.coalesce(last_fix.scalar_subquery(), 0))
         .order_by(changes.c.version)
         .limit(1)

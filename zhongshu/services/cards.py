@@ -14,6 +14,8 @@ from zhongshu.state.commands.inbox import LapseCard
 from zhongshu.state.errors import RefusedError
 from zhongshu.state.items import Item
 
+UNDONE = "the Fact behind it was undone"
+"""The note on a card that an undo withdrew."""
 _NUMBERS = re.compile(r"\d{1,3}(?:[\s,，、]+\d{1,3})*")
 _STATES = {"approve": "approved", "edit": "approved", "reject": "rejected", "respond": "answered"}
 _CHASERS = ("nudge", "question", "reminder", "escalation")

@@ -71,6 +71,8 @@ class Brief(Lists):
 class Report(Lists):
     SECTIONS = ("done", "slipped", "overdue", "blocked", "next")
 
+    until: datetime | None = None
+    """The end of what is counted as done or slipped. The other lists are as of `at`."""
     since: datetime
     done: tuple[Listed, ...]
     slipped: tuple[Listed, ...]

@@ -173,7 +173,8 @@ def clock(found: Match[str], now: Now) -> Parts | None:
 
 
 @rule(
-    rf"(?<![一整]个)(?<!一)(?:{'|'.join(_DAYPARTS)})(?!茶|好|班)|(?<=[周期拜]一)(?:[上中下]午|[早晚]上)",
+    rf"(?<![一整]个)(?<!一)(?!(?<=[周期拜])一早[上晨])(?:{'|'.join(_DAYPARTS)})(?!茶|好|班)"
+    r"|(?<=[周期拜]一)(?:[上中下]午|[早晚]上|早晨)",
     "晨 早 班 午 晚 夜 睡",
 )
 def daypart(found: Match[str], now: Now) -> Parts:

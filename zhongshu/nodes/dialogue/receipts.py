@@ -45,5 +45,9 @@ def answer(job: Job, writes: Writes) -> Writes:
     for item in (one for one in writes.records if isinstance(one, Item) and one.id in faint):
         if turn.sees(item):
             turn.lines += changes.described(case.language, job.tx.get(Item, item.id), item, case.now)
+    # The review may have raised a card that no ruling asked for, such as one on drift.
+    for card in (one for one in writes.records if isinstance(one, Approval) and not (replies or turn.lines)):
+        if card.state == "waiting" and card.version == 1 and turn.sees(card):
+            turn.reply(turn.say("waits", card=card.summary))
     text = turn.text or ("" if replies else turn.say("chat"))
     return writes + messages.reply(case, text) if text else writes

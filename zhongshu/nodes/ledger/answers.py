@@ -41,6 +41,9 @@ def answer(job: Job, command: AnswerOnDecision) -> Writes:
             rivals += change.conflicts
         if not case.by_owner and set(rivals) - set(change.conflicts):
             raise RefusedError("only the owner may replace what stands")
+        if card.payload.get("shared"):  # as the card said
+            changed = job.tx.need(Decision, change.supersedes or change.amends or "")
+            stage(job, writes, change, audience=changed.audience)
         lifecycle.adopt(job, writes, change, case.fact.sender, rivals)
     else:
         stage(job, writes, change, decided_by=case.fact.sender)

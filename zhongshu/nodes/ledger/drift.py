@@ -30,6 +30,10 @@ def signal(job: Job, writes: Writes) -> Writes:
     for after in latest.values():
         for basis, cause in _causes(job, writes, after):
             flag(job, writes, basis, cause)
+    for card in [
+        r for r in writes.records if isinstance(r, Approval) and r.verb == VERB and r.note == cards.UNDONE
+    ]:
+        _clear(job, writes, card)
     if any(isinstance(record, Decision) for record in latest.values()):
         _withdraw_needless(job, writes)
     return writes
@@ -117,11 +121,15 @@ def answer(job: Job, command: AnswerOnDrift) -> Writes:
     """Approval revalidates. After any other answer they stay flagged, until amended or superseded."""
     card, given, writes = cards.settle(job, command)
     if given.type == "approve" or (given.type == "respond" and yes_or_no(given.text or "")):
-        elsewhere = {named for other in _waiting(job, writes) for named in other.payload["decisions"]}
-        for decision in _named(job, card):
-            if decision.binds and decision.id not in elsewhere:
-                _revalidate(job, writes, decision)
+        _clear(job, writes, card)
     return writes
+
+
+def _clear(job: Job, writes: Writes, card: Approval) -> None:
+    elsewhere = {named for other in _waiting(job, writes) for named in other.payload["decisions"]}
+    for decision in _named(job, card):
+        if decision.binds and decision.id not in elsewhere:
+            _revalidate(job, writes, decision)
 
 
 @handles

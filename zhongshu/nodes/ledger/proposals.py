@@ -34,9 +34,6 @@ _ID = re.compile(r"(?<![a-z0-9])[a-z]{2}_[a-z2-7]{9}(?![a-z0-9])")
 def from_chat(job: Job, ruling: Ruling) -> Writes:
     case, signal = job.case, ruling.bound.signal
     writes = _propose(job, _spoken(job, signal), ruling.key)
-    # Two parts of one message would both take the ledger's turn, and the second would always lose.
-    if ruling.key != next(r.key for r in job.rulings if r.type == "propose_decision"):
-        writes.effects.clear()
     if signal.earlier:
         sources = (*signal.earlier, case.fact.id)
         writes.outcomes = [outcome.model_copy(update={"facts": sources}) for outcome in writes.outcomes]
@@ -45,7 +42,7 @@ def from_chat(job: Job, ruling: Ruling) -> Writes:
     cards = [r.summary for r in writes.records if isinstance(r, Approval) and r.state == "waiting"]
     shown = may_see(case.tenant, case.viewers, writes.records[0].audience) if cards else False
     lines = [*cards, writes.reasons[-1]] if shown else [" ".join(writes.reasons)]
-    return writes + messages.reply(case, "\n".join(lines))
+    return writes + messages.reply(case, wording.uncited("\n".join(lines)))
 
 
 def _spoken(job: Job, signal: Signal) -> Proposal:
@@ -105,9 +102,24 @@ def _propose(job: Job, proposal: Proposal, key: object) -> Writes:
         own = (change.amends, change.supersedes, *change.basis)
         others = [one for one in found if one.record.id not in own]
         shown = knowledge.beside(job, others, change.audience, rivals)
-        footer = knowledge.footer(change.language, shown, Decision, change.audience)
-        writes = _ask(job, change, "\n".join([wording.card(change, target, seen), *footer]), shown)
+        later = _audience_once_adopted(job, change, target)
+        footer = knowledge.footer(change.language, shown, Decision, later)
+        lines = [wording.card(change, target, seen), *_going_too(job, change), *footer]
+        writes = _ask(job, change, "\n".join(lines), shown, shared=later != change.audience)
     return turn + writes + Writes(links=_links(job, change, target, rivals))
+
+
+def _audience_once_adopted(job: Job, change: Decision, target: Decision | None) -> Audience:
+    """The owner changes the team's decisions in her own chat, and the team must not be left with none."""
+    fact = job.case.fact
+    in_chat = job.case.by_owner and fact.kind == "message" and is_addressed(fact)
+    return target.audience if target and in_chat and {*change.basis} <= {fact.id} else change.audience
+
+
+def _going_too(job: Job, change: Decision) -> list[str]:
+    amendments = job.tx.find(Decision, amends=change.supersedes, state="active") if change.supersedes else []
+    seen = [one for one in amendments if may_see(job.case.tenant, change.audience, one.audience)]
+    return [say(change.language, "going_too", others=wording.quoted(change.language, seen))] if seen else []
 
 
 def _drafted(job: Job, proposal: Proposal, key: object) -> tuple[Decision, Decision | None]:
@@ -215,13 +227,13 @@ def _repeat(job: Job, twin: Decision) -> Writes:
     )
 
 
-def _ask(job: Job, change: Decision, summary: str, shown: knowledge.Beside) -> Writes:
+def _ask(job: Job, change: Decision, summary: str, shown: knowledge.Beside, *, shared: bool) -> Writes:
     case, language = job.case, change.language
     overheard = case.fact.kind == "message" and not is_addressed(case.fact)
     bound = {
         "subject": change.id,
         "text": change.statement,
-        "payload": shown.payload,
+        "payload": shown.payload | ({"shared": True} if shared else {}),
         "show_at": case.now + WIND_DOWN if overheard else None,
     }
     card = messages.card(case, change.id, "decision", "decision.answer", summary, change, **bound)

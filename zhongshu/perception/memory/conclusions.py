@@ -38,6 +38,10 @@ def meanings_in(reader: TurnReader, text: str) -> tuple[Meaning, ...]:
     return (first, *rest)
 
 
+def is_declared(meaning: Meaning) -> bool:
+    return _LABELS["decide"].match(meaning.text.strip()) is not None
+
+
 class Worded(NamedTuple):
     statement: str
     reason: str = ""

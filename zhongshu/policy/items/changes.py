@@ -89,6 +89,7 @@ def _differences(before: Item, after: Item) -> Iterator[str]:
         "renamed": before.goal != after.goal and topic(before) != topic(after),
         "handed": (before.who, before.members) != (after.who, after.members),
         "moved" if before.due else "dated": before.due != after.due,
+        "shown": before.audience != after.audience and before.who == after.who,
         "pinned" if after.pinned else "unpinned": before.pinned != after.pinned,
         "blocked": after.state == "blocked" != before.state,
         "unblocked": before.state == "blocked" != after.state,

@@ -1,5 +1,6 @@
 """What the ledger says."""
 
+import re
 from collections.abc import Iterable
 
 from zhongshu.language.catalogs import Catalog
@@ -10,6 +11,12 @@ from zhongshu.state.records import Language, Record
 
 say = Catalog("ledger")
 MOST_QUOTED = 5
+_CITED = re.compile(rf"\b{Decision.PREFIX}_[a-z2-7]{{9}} ?(?=[“「])")
+
+
+def uncited(text: str) -> str:
+    """A card gives a decision's id before its words. In conversation the words are enough."""
+    return _CITED.sub("", text)
 
 
 def quoted(language: Language, decisions: Iterable[Record]) -> str:

@@ -133,7 +133,7 @@ def grouped(language: Language, items: Sequence[Listed], by: Grouping) -> dict[s
 def of_report(language: Language, report: Report, by: Grouping = "person", *, markdown: bool = False) -> str:
     safe: Callable[[str], str] = escaped if markdown else one_line
     title, heading, group, entry = ("# ", "## ", "- ", "  - ") if markdown else ("", "", "", "  · ")
-    since, until = (day(language, moment, report.at) for moment in (report.since, report.at))
+    since, until = (day(language, moment, report.at) for moment in (report.since, report.until or report.at))
     named = say(language, "report_title", since=since, until=until)
     blocks = [title + safe(say(language, "owed", who=report.who, goal=named) if report.who else named)]
     for name, items in report.sections():

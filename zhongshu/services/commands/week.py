@@ -83,7 +83,11 @@ def report(view: View, query: ReadReport) -> Report:
         finder = Finder(view, tx)
         since, most = _since(finder, query.since, REPORTED), query.most
         scope = list(finder.narrowed(FindItems(who=query.who, channel=query.channel)))
-        done, left_out = DONE & (column.touched_at >= since), 0
+        until = min(finder.moment(query.until, time.max), finder.now) if query.until else None
+        if until and until < since:
+            raise InputError("the report ends before it starts")
+        done = DONE & (column.touched_at.between(since, until) if until else column.touched_at >= since)
+        left_out = 0
         if not query.private_too:
             private = (*scope, column.audience.is_not(None))
             left_out = sum(finder.window(one, *private, most=0).total for one in (FOLLOWED, done))
@@ -91,13 +95,13 @@ def report(view: View, query: ReadReport) -> Report:
         late = listing.late(finder.now)
         sections = {
             "done": finder.window(done, *scope, order=LATEST_FIRST, most=most),
-            "slipped": _slipped(finder, since, scope, most),
+            "slipped": _slipped(finder, since, scope, most, until),
             "overdue": finder.window(FOLLOWED, late, *scope, most=most),
             "blocked": finder.window(FOLLOWED, _BLOCKED, *scope, most=most),
             "next": finder.window(FOLLOWED, ~late, ~_BLOCKED, *scope, most=most),
         }
         who = finder.names_of(query.who)[0] if query.who else None
-    return Report(at=finder.now, since=since, who=who, left_out=left_out, **_lists(sections))
+    return Report(at=finder.now, since=since, until=until, who=who, left_out=left_out, **_lists(sections))
 
 
 @handles
@@ -131,10 +135,12 @@ def _since(finder: Finder, given: datetime | str | None, usual: timedelta) -> da
     return since
 
 
-def _slipped(finder: Finder, since: datetime, scope: list[Condition], most: int | None) -> Window[Listed]:
+def _slipped(
+    finder: Finder, since: datetime, scope: list[Condition], most: int | None, until: datetime | None = None
+) -> Window[Listed]:
     was_due: dict[str, datetime] = {}
     for among in (FOLLOWED, DONE & (column.touched_at >= since)):
-        was_due |= listing.slips(finder.tx, since, among, *scope)
+        was_due |= listing.slips(finder.tx, since, until, among, *scope)
     return finder.window(column.id.in_(list(was_due)), most=most, was_due=was_due)
 
 

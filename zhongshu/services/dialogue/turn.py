@@ -1,6 +1,5 @@
 """One turn of a conversation: the commands that it gives, and what is said back."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NoReturn, TypeVar
@@ -9,6 +8,7 @@ from zhongshu.language.catalogs import Catalog
 from zhongshu.language.text import is_addressed, without_vocative
 from zhongshu.memory_store.records import Tx
 from zhongshu.policy.audience import may_see
+from zhongshu.policy.ledger.wording import uncited
 from zhongshu.policy.sending import messages
 from zhongshu.services import commands, deputy, judging
 from zhongshu.services.dialogue.earlier import Earlier
@@ -22,7 +22,6 @@ from zhongshu.state.commands.base import CardAnswer
 from zhongshu.state.dialogue import Thread
 from zhongshu.state.errors import RefusedError
 from zhongshu.state.facts import HOSTED, Order, Principal
-from zhongshu.state.ledger import Decision
 from zhongshu.state.meanings import Meaning, Slot
 from zhongshu.state.reading import Act
 from zhongshu.state.records import Record
@@ -32,8 +31,6 @@ from zhongshu.state.verdicts import OutcomeType, Verdict
 
 T = TypeVar("T")
 _say = Catalog("dialogue")
-_CITED = re.compile(rf"\b{Decision.PREFIX}_[a-z2-7]{{9}} ?(?=[“「])")
-"""A card gives a decision's id before its words. In conversation the words are enough."""
 
 
 @dataclass
@@ -154,7 +151,7 @@ class Turn:
     @property
     def text(self) -> str:
         """The reply so far."""
-        return _CITED.sub("", "\n".join(dict.fromkeys(self.lines)))
+        return uncited("\n".join(dict.fromkeys(self.lines)))
 
     def ask_for(self, slot: Slot, text: str, among: Iterable[str] = ()) -> NoReturn:
         """End the handler with a question. It is called again with the answer in that slot."""

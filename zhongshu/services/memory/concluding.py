@@ -27,7 +27,10 @@ def with_conclusions(env: Env, case: Case, perception: Perception) -> tuple[Sign
         return perception.signals
     for meaning in conclusions.meanings_in(env.turns(), text):
         read = [signal for signal in perception.signals if conclusions.overlap(signal.text, meaning.text)]
-        if stated := _stated(env, case, meaning, read):
+        if conclusions.is_declared(meaning):  # whatever day or name it holds
+            kept = [one for one in signals if not (one in read and one.label == "open")]
+            signals = conclusions.merged(kept, meaning, conclusions.signal_of(meaning))
+        elif stated := _stated(env, case, meaning, read):
             repeat = stated.cue == "asked_to_keep"
             kept = [one for one in signals if not (repeat and one in read and conclusions.is_task(one))]
             signals = conclusions.merged(kept, meaning, stated)

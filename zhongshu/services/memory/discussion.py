@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from zhongshu.language.clauses import clauses, is_question, offers_a_choice
-from zhongshu.language.text import without_vocative
+from zhongshu.language.text import terms, without_vocative
 from zhongshu.memory_store.judging import facts
 from zhongshu.perception.memory import conclusions
 from zhongshu.perception.references import LIKELY, fits, pointer_in
@@ -24,6 +24,8 @@ LOOK_BACK = 30
 STILL_DISCUSSED = timedelta(hours=24)
 ONE_THOUGHT = timedelta(minutes=5)
 PROPOSES = 0.4
+_AN_ANSWER = 7
+"""Words. So few do not say what they are about, and the question before them does."""
 _ANSWERS = 4
 """A proposal may be the answer to a question up to so many messages before it."""
 
@@ -151,7 +153,10 @@ def _whole(job: Job, chosen: StoredFact, before: Sequence[StoredFact], settled_b
     parts = [conclusions.worded(one) for fact in run for one in _read(job, fact)]
     joint = "; " if chosen.text.isascii() else "；"
     reasons = filter(None, (*(part.reason for part in parts), settled_because))
-    return Plan(joint.join(part.statement for part in parts), joint.join(reasons), tuple(f.id for f in run))
+    statement, asked = joint.join(part.statement for part in parts), before[first - 1] if first else chosen
+    if asked.sender != chosen.sender and is_question(asked.text) and len(terms(statement)) <= _AN_ANSWER:
+        statement, run = f"{asked.text.strip()} → {statement}", [asked, *run]
+    return Plan(statement, joint.join(reasons), tuple(fact.id for fact in run))
 
 
 def conclusions_in(job: Job, said: Sequence[StoredFact]) -> Iterator[tuple[StoredFact, Signal | None]]:

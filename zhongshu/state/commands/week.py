@@ -55,6 +55,7 @@ class ReadReport(Query[Report], verb="report", reach="agents"):
     channel: Words = None
     private_too: bool = False
     most: Most = None
+    until: Day = None
 
 
 class ReadOneOnOne(Query[OneOnOne], verb="one_on_one", reach="agents"):

@@ -14,7 +14,7 @@ from zhongshu.connectors.files.chats.messages import Text, may_be_name, visible
 from zhongshu.connectors.files.chats.stamps import DATE, STAMP, Stamp
 from zhongshu.state.facts import MAX_TEXT
 
-Form = tuple[int, str | None, int]
+Form = tuple[int, str | None, int, bool]
 HEAD = 300
 """How many lines decide the layout."""
 MAX_NAMES = 20_000
@@ -83,6 +83,8 @@ class Turn:
     chat: str | None = None
     doubtful: bool = False
     """Its header may be a line of the message before, such as "moved to 15:00"."""
+    lone: bool = False
+    """Its name heads no other message, and no gap sets it apart."""
     out_of_order: bool = False
     """Its time does not fit between its neighbours', as that of a meeting which is being announced."""
     size: int = 0
@@ -187,6 +189,8 @@ def _with_order(turns: Iterator[Turn]) -> Iterator[Turn]:
         assert turn is not None, "only the last of a pair can be the end"
         if turn.stamp:
             turn.out_of_order = _is_out_of_order(last, turn.stamp, after.stamp if after else None)
+        if turn.stamp and turn.lone and last and after and after.stamp:
+            turn.doubtful |= _is_off_the_days(last, turn.stamp, after.stamp)
         last = last if turn.doubtful and turn.out_of_order else turn.stamp
         yield turn
 
@@ -210,7 +214,8 @@ def _is_earlier(one: Stamp | None, other: Stamp | None) -> bool:
 
 def _is_off_the_days(before: Stamp, stamp: Stamp, after: Stamp) -> bool:
     """Its day is not between its neighbours', which are in order. The year may be left out of any."""
-    first, day, last = (one.day[-2:] for one in (before, stamp, after))
+    size = min(len(one.day) for one in (before, stamp, after))
+    first, day, last = (one.day[-size:] for one in (before, stamp, after))
     comparable = all(one.day and (one.order == "ymd" or len(one.day) == 2) for one in (before, stamp, after))
     return comparable and first <= last and not first <= day <= last
 
@@ -231,7 +236,7 @@ def _joined(turns: Iterator[Turn], belongs: Callable[[Turn, Turn], bool]) -> Ite
 
 def _form_of(header: re.Match[str]) -> Form:
     stamp = Stamp.of(header["stamp"])
-    return len(stamp.day), stamp.order, len(stamp.clock)
+    return len(stamp.day), stamp.order, len(stamp.clock), "," in stamp.written
 
 
 def _usual_form(text: Text, layout: Layout) -> Form | None:
@@ -321,7 +326,8 @@ class Survey:
         words = match.groupdict().get("words") or ""
         full = stamp.day and (exact or (self.layout.stacked and line.after_blank))
         doubtful = not (known or (full and may_be_name(name.strip())) or self.layout.inline)
-        return Turn(line, stamp, name.strip(), [words], doubtful=doubtful)
+        lone = not (known or line.after_blank or self.layout.inline)
+        return Turn(line, stamp, name.strip(), [words], doubtful=doubtful, lone=lone)
 
     def _heading(self, line: Line, before: Turn | None) -> Turn | None:
         if self.layout.whatsapp and self._dated:

@@ -182,6 +182,11 @@ def _messages(said: _Said, attendees: list[str]) -> list[_Said]:
     return [_Said(said.number, None, words) for words in asked]
 
 
+def _in_full(name: str, attendees: list[str]) -> str:
+    fitting = [one for one in attendees if attended(name, [one])]
+    return fitting[0] if len(fitting) == 1 and _A_PERSON.fullmatch(fitting[0]) else name
+
+
 def _heads(line: _Line, attendees: list[str]) -> str | None:
     """Whose the points below this line are. Empty under a topic, and None if it is no heading."""
     name = line.bare.rstrip(":： ").lstrip("@")
@@ -267,7 +272,7 @@ def _minutes(lines: Iterator[_Line]) -> Iterator[_Said | Skipped]:
         elif actions or line.role == "actions":
             said = _Said(line.number, None, line.words if line.role == "actions" else line.bare, True, under)
         elif line.speaker and not (line.listed and attendees and not attended(line.speaker, attendees)):
-            said = _Said(line.number, line.speaker, line.words)
+            said = _Said(line.number, _in_full(line.speaker, attendees), line.words)
         else:  # a point's label, such as "Budget", names nobody who was there
             said = _Said(line.number, under if under and len(names_in(under)) == 1 else None, line.bare)
     if said:

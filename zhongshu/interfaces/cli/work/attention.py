@@ -39,6 +39,7 @@ def digest(shell: Shell) -> None:
 def report(
     shell: Shell,
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Default: seven days ago.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="Default: now.")] = None,
     who: Who = None,
     channel: Annotated[
         str | None, typer.Option("--channel", "--project", help="Only this channel's.")
@@ -53,7 +54,7 @@ def report(
 
     if by not in ("person", "project"):
         raise InputError(f"a report is grouped by person or by project, and not by {by!r:.20}")
-    found = shell.zs.report(since, who, channel, private_too, viewer=viewer)
+    found = shell.zs.report(since, who, channel, private_too, until=until, viewer=viewer)
     if shell.as_json:
         return shell.line(found)
     if found.left_out:

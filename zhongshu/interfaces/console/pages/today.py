@@ -57,20 +57,25 @@ def set_brief(
 
 
 @router.get("/report")
-def report(visit: Looking, since: str = "", by: Grouping = "person", private: bool = False) -> Response:
+def report(
+    visit: Looking, since: str = "", until: str = "", by: Grouping = "person", private: bool = False
+) -> Response:
     language, day = visit.t.language, visit.zs.now().date()
-    found = visit.zs.report(since or None, private_too=private, most=REPORTED)
+    found = visit.zs.report(since or None, private_too=private, most=REPORTED, until=until or None)
     monday = day - timedelta(days=day.weekday())
-    starts = {
-        "this_week": monday,
-        "since_last_week": monday - timedelta(weeks=1),
-        "this_month": day.replace(day=1),
+    periods = {
+        "seven_days": ("", ""),
+        "this_week": (monday, ""),
+        "last_week_only": (monday - timedelta(weeks=1), monday - timedelta(days=1)),
+        "since_last_week": (monday - timedelta(weeks=1), ""),
+        "this_month": (day.replace(day=1), ""),
     }
     return visit.page(
         "report",
         report=found,
-        periods={"seven_days": ""} | {name: start.isoformat() for name, start in starts.items()},
+        periods={name: (str(start), str(end)) for name, (start, end) in periods.items()},
         since=since,
+        until=until,
         by=by,
         private=private,
         grouped=partial(wording.grouped, language, by=by),
@@ -85,11 +90,12 @@ def report_text(
     visit: Looking,
     form: Literal["txt", "md"],
     since: str = "",
+    until: str = "",
     by: Grouping = "person",
     private: bool = False,
 ) -> Response:
     """All of it, however long, for the Copy buttons."""
-    found = visit.zs.report(since or None, private_too=private)
+    found = visit.zs.report(since or None, private_too=private, until=until or None)
     return PlainTextResponse(wording.of_report(visit.t.language, found, by, markdown=form == "md"))
 
 

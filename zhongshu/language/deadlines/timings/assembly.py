@@ -18,6 +18,7 @@ Fields = dict[str, Any]
 _DAY, _NOON = timedelta(days=1), 12 * 60
 _WITHIN_A_CYCLE = ("months", "monthdays", "weekdays", "nth", "working")
 _LEAP_YEAR = 2000
+_NEARBY = 3 * 60
 
 
 class Heard(NamedTuple):
@@ -50,6 +51,11 @@ def assembled(heard: Heard, like: Timing | None) -> Timing:
         at = now.astimezone(UTC) + heard.wait - said.get("lead", timedelta())
         return Timing(**base, at=at.astimezone(zone))
     held = _kept(like, said, heard, now) if like else {}
+    was = () if like is None else (_minute(like.at.astimezone(zone)),) if like.at else like.minutes
+    if heard.half_unsaid and len(said.get("minutes", ())) == len(was) == 1:
+        # Moved from 7:00, "6:30" is in the morning too.
+        other = (said["minutes"][0] + _NOON) % DAY_MINUTES
+        said["minutes"] = (other,) if abs(other - was[0]) <= _NEARBY else said["minutes"]
     fields = (
         _repeating(heard, base | held, said, now) if heard.repeats else _listed(heard, base, held, said, now)
     )

@@ -29,7 +29,7 @@ from zhongshu.state.commands.items import (
 )
 from zhongshu.state.commands.team import DismissItem, ReopenItem, TakeItem
 from zhongshu.state.errors import RefusedError
-from zhongshu.state.items import Item, ItemState
+from zhongshu.state.items import OPEN_STATES, Item, ItemState
 from zhongshu.state.people import Person, person_id
 from zhongshu.state.verdicts import Scores
 
@@ -253,7 +253,13 @@ def _check_doubtful(item: Item) -> None:
 def take(job: Job, command: TakeItem) -> Writes:
     item = open_item(job, command.id)
     _check_doubtful(item)
-    return restart(job, item, f"“{item.goal}” is now followed", at=now_if_overdue(job, item))
+    return followed(job, item)
+
+
+def followed(job: Job, item: Item) -> Writes:
+    """One from a file is adopted too, if the owner already follows its channel in earnest."""
+    live = item.live or bool(job.tx.find(Item, channel=item.channel, live=True, state=OPEN_STATES))
+    return restart(job, item, f"“{item.goal}” is now followed", at=now_if_overdue(job, item), live=live)
 
 
 @handles

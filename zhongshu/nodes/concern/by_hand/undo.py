@@ -102,7 +102,7 @@ def _on_item(item: Item) -> Writes:
 
 def with_follow_ups(job: Job, writes: Writes, made: list[Change], only: str | None = None) -> Writes:
     """Withdraw the cards and unsent messages that these changes made, and revive those that they ended."""
-    causes, note = tuple({change.fact for change in made}), "the Fact behind it was undone"
+    causes, note = tuple({change.fact for change in made}), cards.UNDONE
     about = {"item": only} if only else {}
     waiting = job.tx.find(Approval, source=causes, state="waiting", **about)
     queued = job.tx.find(Action, source=causes, status="queued", **about)

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from zhongshu.language.text import clip
-from zhongshu.nodes.concern.by_hand.orders import now_if_overdue, restart
+from zhongshu.nodes.concern.by_hand.orders import followed
 from zhongshu.nodes.concern.closing import close_item
 from zhongshu.policy.adjudication import WORTH_OFFERING, ending_of
 from zhongshu.policy.audience import may_see
@@ -144,5 +144,5 @@ def _settle_over(job: Job, item: Item, ending: ItemState | None) -> Writes:
 
 def _settle_doubtful(job: Job, item: Item, *, yes: bool) -> Writes:
     if yes:
-        return restart(job, item, f"“{item.goal}” is now followed", at=now_if_overdue(job, item))
+        return followed(job, item)
     return close_item(job, item, "dismissed") + Writes(reasons=[f"“{item.goal}” is dismissed"])

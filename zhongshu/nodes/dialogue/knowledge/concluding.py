@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from zhongshu.language.deadlines import find_deadline
 from zhongshu.language.text import clip
 from zhongshu.nodes.dialogue.knowledge import knowing
-from zhongshu.nodes.dialogue.understanding import candidates
+from zhongshu.nodes.dialogue.understanding import candidates, errands
 from zhongshu.nodes.dialogue.understanding.orders import RIVAL, SURE, instead, offer, order, takes_orders
 from zhongshu.nodes.ledger import reasons
 from zhongshu.nodes.memory import captions
@@ -131,7 +131,7 @@ def change(turn: Turn, meaning: Meaning) -> None:
             return turn.pass_on()
         return turn.reply(knowing.say(turn, "nothing_to_change"))
     target = _one_of(turn, found)
-    words = meaning.words("when") or meaning.words("to") or meaning.words("text")
+    words = meaning.words("when") or meaning.words("to") or errands.stretch(meaning, "text")
     if not words:
         turn.kept["target"] = target.id
         turn.ask_for("text", knowing.say(turn, "change_to_what", text=clip(target.label, 200)))

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, filterfalse, islice
 
 from zhongshu.language.clauses import clause_starts, clauses, sentences
+from zhongshu.nodes.dialogue.understanding import candidates
 from zhongshu.perception.references import pointer_in
-from zhongshu.services.dialogue import Turn
+from zhongshu.services.dialogue import Turn, references
 from zhongshu.state.meanings import Intent, Meaning, Slot
 
 _SURE, _MAY_BE = 0.7, 0.15
@@ -80,7 +81,7 @@ def recut(turn: Turn, meaning: Meaning) -> list[Meaning]:
 
 
 def _before_a_hand_over(turn: Turn, meaning: Meaning) -> list[Meaning] | None:
-    """A leave or a reopening, and then who gets one item. A leave's own cover would get them all."""
+    """A leave or a reopening, and then who gets the work. The leave's days are no deadline."""
     starts = clause_starts(meaning.text)
     if meaning.intent not in ("leave", "reopen", "reassign") or len(starts) < 2:
         return None
@@ -88,8 +89,20 @@ def _before_a_hand_over(turn: Turn, meaning: Meaning) -> list[Meaning] | None:
     halves = [one for part in parts for one in turn.env.turns().read(part.strip(" ,;，；、"))]
     if len(halves) != 2 or any(one.confidence < _SURE for one in halves) or halves[1].intent != "reassign":
         return None
-    one_item = _has_subject(halves[1]) and not pointer_in(halves[1].text).every
-    return halves if halves[0].intent == "reopen" or (halves[0].intent == "leave" and one_item) else None
+    first, given = halves
+    if first.intent == "leave" and (
+        not _has_subject(given) or pointer_in(given.text).every or _is_all_theirs(turn, given)
+    ):
+        cover = given.slots.get("to") or given.slots.get("who", ())[-1:]
+        return [first.model_copy(update={"slots": first.slots | {"to": cover}})] if cover else None
+    return halves if first.intent in ("reopen", "leave") else None
+
+
+def _is_all_theirs(turn: Turn, given: Meaning) -> bool:
+    """Words such as "his stuff" fit no one item."""
+    named = given.model_copy(update={"slots": {"ref": given.slots["ref"]}})
+    found = references.find(turn, named, [candidates.followed(turn)])
+    return not (found.records or found.rivals) or found.sweeping
 
 
 def _breaks(meaning: Meaning) -> Iterator[int]:
