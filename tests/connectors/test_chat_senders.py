@@ -223,6 +223,15 @@ CASES = {
         "Ann 2026-03-13 10:00:11\n船期\n开船 2026-04-02 08:00:00\n我发提单\nBo 2026-03-13 10:02:11\n收到",
         [("Ann", "船期\n开船 2026-04-02 08:00:00\n我发提单"), ("Bo", "收到")],
     ),
+    "a-reply-that-is-only-a-time": (
+        "Ann\n2026年3月13日 09:01\n几点？\n\nBo\n2026年3月13日 09:02\n7:30\n\n"
+        "Ann\n2026年3月13日 09:03\n集合\n14:30",
+        [("Ann", "几点？"), ("Bo", "7:30"), ("Ann", "集合\n14:30")],
+    ),
+    "an-attendee-by-first-name": (
+        "Sync\nAttendees: Ann, Raj Patel\nNotes\nRaj: fine\n\nAction items\n- Raj: get quotes",
+        [("Raj Patel", "fine"), ("Dana", "@Raj Patel, get quotes")],
+    ),
     "shifts": (
         "—— 2026-03-13 ——\n\nAnn  09:01\n\n安排\n早班 06:00\n晚班 18:00\n\nBo  09:05\n\n好的",
         [("Ann", "安排\n早班 06:00\n晚班 18:00"), ("Bo", "好的")],

@@ -77,3 +77,13 @@ def test_a_message_that_its_file_recalls_is_never_stored(cli, tmp_path):
     (tmp_path / "saved.jsonl").write_text("\n".join(lines))
     assert "recalled by its sender" in cli("ingest", "saved.jsonl").stderr
     assert cli.json("facts") == []
+
+
+def test_an_edit_of_the_answer_that_set_the_date_moves_it_despite_later_talk(team):
+    item = team.read_as("ask", "Dana", "the menus please", who="Sam").outcomes[0].item
+    said = {"id": "m2", "item": item}
+    team.read_as("accept", "Sam", "by Thursday", **said)
+    first = next(fact for fact in team.zs.facts() if fact.id == "m2").at
+    team.read_as("progress", "Sam", "still working on them", item=item)
+    team.read_as("accept", "Sam", "by Friday", at=first, **said)
+    assert team.zs.item(item).due.day == 20

@@ -33,8 +33,10 @@ def _replies(env: Env, tenant: str, fact_id: str) -> list[AnyMessage]:
     actions = verdict.actions if verdict else ()
     # The action's id makes the message the same one however often this runs.
     said = [(a.id, a.text) for a in actions if a.type == "reply"]
+    own = [card for card in verdict.cards if card.source == fact_id] if verdict else []
+    if own and all(card.state != "waiting" for card in own) and not any(a.args for a in actions):
+        return []  # it only asked what has been answered meanwhile
     said += [(a.id, f"{a.to}: {a.result}") for a in actions if a.type == "tool" and a.status == "sent"]
-    # After an answer, "I'll remember it once you confirm" must not be the last word.
     if fact and verdict and not said and (env.always_reply or fact.kind == "answer"):
         language = next((card.language for card in verdict.cards), None) or conversation_language(fact.text)
         said = [(f"receipt:{fact_id}", receipt(language, verdict, is_answer=fact.kind == "answer"))]

@@ -198,6 +198,8 @@ class Words:
                 self._names[any_id] = (
                     self.quoted(ground.text)
                     if is_quoted
+                    else self("change_at", when=self.when(ground.at))
+                    if ground.kind == "fact"
                     else self("that", kind=self.name(ground.kind).lower())
                 )
         return self._names.get(any_id)

@@ -51,6 +51,13 @@ def earlier_item(job: Job, ruling: Ruling) -> Item | None:
     return None
 
 
+def rewords_its_date(job: Job, item: Item) -> bool:
+    """Whether this edits the message that last set the item's date. Later talk does not outdate it."""
+    changes = journal.find(job.tx, record=item.id) if (wordings := _wordings(job)) else []
+    dating = [one for one in changes if not one.undone and "due" in journal.fields_changed(job.tx, one)]
+    return bool(dating) and dating[-1].fact in wordings
+
+
 def _likeness(opening: Binding, item: Item) -> tuple[bool, int]:
     return opening.who == item.who, len(set(terms(opening.signal.text)) & set(terms(item.said)))
 

@@ -37,7 +37,9 @@ def _advance(job: Job, ruling: Ruling, binding: Binding, item: Item) -> Writes:
         after = lifecycle.doubted(case, signal, item)
         return Writes([after] if after is not item else [])
     promote, take_date = ruling.type == "create_concern", ruling.doubt is None
-    after = lifecycle.advanced(case, binding, item, promote=promote, take_date=take_date)
+    after = lifecycle.advanced(
+        case, binding, item, promote=promote, take_date=take_date, reworded=edits.rewords_its_date(job, item)
+    )
     after = taken_up(case, signal, after)
     # A doubt about the words goes to the daily batch. One about the speaker's right has a card of its own.
     misread = signal.label == "close" and case.fact.kind == "message" and signal.confidence < SURE_TO_CLOSE

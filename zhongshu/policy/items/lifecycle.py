@@ -69,7 +69,9 @@ def _excerpt(case: Case, text: str, earlier: tuple[str, ...]) -> str:
     return masked_as_in(text, "\n".join(said))[:MAX_GOAL]
 
 
-def advanced(case: Case, binding: Binding, item: Item, *, promote: bool, take_date: bool) -> Item:
+def advanced(
+    case: Case, binding: Binding, item: Item, *, promote: bool, take_date: bool, reworded: bool = False
+) -> Item:
     signal, fact = binding.signal, case.fact
     fields: dict[str, Any] = {"touched_at": max(fact.at, item.touched_at), "who": binding.who}
     # By chasing, an agent would become one who asked, and could then close it.
@@ -95,7 +97,7 @@ def advanced(case: Case, binding: Binding, item: Item, *, promote: bool, take_da
         ordered and case.by_owner
     )
     may_date = take_date and not claimed and (party or item.due is None or case.speaks_for(binding.who))
-    redated = may_date and fact.at >= item.touched_at and _moves_date(binding, item)
+    redated = may_date and (reworded or fact.at >= item.touched_at) and _moves_date(binding, item)
     if redated:
         fields |= {"due": signal.due, "assumed": signal.assumed, "timed": signal.timed}
         # To ask for more time never brings a deadline nearer.

@@ -130,6 +130,13 @@ def grouped(language: Language, items: Sequence[Listed], by: Grouping) -> dict[s
     return dict(sorted(groups.items()))
 
 
+def section_name(language: Language, report: Report, section: str) -> str:
+    """In a report on a past period, the lists of what is still open say that they are today's."""
+    if report.until is None or section in ("done", "slipped"):
+        return say(language, section)
+    return say(language, "as_of_today", name=say(language, section), day=day(language, report.at, report.at))
+
+
 def of_report(language: Language, report: Report, by: Grouping = "person", *, markdown: bool = False) -> str:
     safe: Callable[[str], str] = escaped if markdown else one_line
     title, heading, group, entry = ("# ", "## ", "- ", "  - ") if markdown else ("", "", "", "  · ")
@@ -138,7 +145,9 @@ def of_report(language: Language, report: Report, by: Grouping = "person", *, ma
     blocks = [title + safe(say(language, "owed", who=report.who, goal=named) if report.who else named)]
     for name, items in report.sections():
         total = report.totals[name]
-        lines = [heading + say(language, "report_heading", name=say(language, name), count=total)]
+        lines = [
+            heading + say(language, "report_heading", name=section_name(language, report, name), count=total)
+        ]
         for label, own in grouped(language, items, by).items():
             lines.append(group + (f"**{safe(label)}**" if markdown else safe(label)))
             lines += [entry + safe(_line(language, name, i, report.at, named=by != "person")) for i in own]

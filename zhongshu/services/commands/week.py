@@ -83,7 +83,8 @@ def report(view: View, query: ReadReport) -> Report:
         finder = Finder(view, tx)
         since, most = _since(finder, query.since, REPORTED), query.most
         scope = list(finder.narrowed(FindItems(who=query.who, channel=query.channel)))
-        until = min(finder.moment(query.until, time.max), finder.now) if query.until else None
+        until = finder.moment(query.until, time.max) if query.until else None
+        until = until if until and until < finder.now else None
         if until and until < since:
             raise InputError("the report ends before it starts")
         done = DONE & (column.touched_at.between(since, until) if until else column.touched_at >= since)

@@ -68,6 +68,8 @@ class Line(NamedTuple):
     raw: str
     shown: str
     after_blank: bool
+    stacked: str = ""
+    """The two lines as they stood, if `shown` joins a name and a time."""
 
 
 @dataclass
@@ -116,9 +118,12 @@ def _lines(text: Text, layout: Layout) -> Iterator[Line]:
             and layout.stacked
             and (may_be_name(held.shown) or held.after_blank)
             and held.shown
+            and not held.stacked
             and _LONE_STAMP.fullmatch(line.shown)
         ):
-            line = held._replace(shown=f"{held.shown} {line.shown.strip()}")
+            line = held._replace(
+                shown=f"{held.shown} {line.shown.strip()}", stacked=f"{held.shown}\n{line.shown}"
+            )
         elif held:
             yield held
         held = line
@@ -224,7 +229,7 @@ def _joined(turns: Iterator[Turn], belongs: Callable[[Turn, Turn], bool]) -> Ite
     held: Turn | None = None
     for turn in turns:
         if turn.doubtful and held and held.stamp and belongs(held, turn):
-            for line in (turn.line.shown, *turn.body[1:]):
+            for line in (turn.line.stacked or turn.line.shown, *turn.body[1:]):
                 held.add(line)
             continue
         if held:
@@ -295,7 +300,7 @@ class Survey:
         for line in _lines(self._text, self.layout):
             opened = self._opened(line, turn) or self._heading(line, turn)
             if opened is None and turn and turn.stamp:
-                turn.add(line.shown)
+                turn.add(line.stacked or line.shown)
             elif line.shown:
                 if turn:
                     yield turn

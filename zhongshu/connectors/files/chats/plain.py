@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from zhongshu.connectors.files.chats.labels import labelled, role_of
@@ -12,7 +13,7 @@ from zhongshu.connectors.files.chats.layouts import HEAD, divider
 from zhongshu.connectors.files.chats.messages import PREAMBLE, Conversation, Text, may_be_name, visible
 from zhongshu.connectors.files.chats.owners import asked_of, attended, names_in, requests
 from zhongshu.connectors.files.chats.stamped import note_start, unquoted
-from zhongshu.connectors.files.chats.stamps import Clock, NoStartError, Stamp
+from zhongshu.connectors.files.chats.stamps import STAMP, Clock, NoStartError, Stamp
 from zhongshu.connectors.files.entries import Entry, Options, attempt
 from zhongshu.connectors.results import Skipped
 from zhongshu.language.names import mention
@@ -25,6 +26,8 @@ _HEADING = re.compile(r"#{1,6} |[一二三四五六七八九十]、|【(?=[^】]
 _TITLE = re.compile(r"纪要|会议|[周例晨站]会|\b(?:minutes|notes|meeting)\b", re.I)
 _ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
 _A_PERSON = re.compile(r"[\u3400-\u9fff ]{2,4}|[^\W\da-z\u3400-\u9fff]\S*(?: [^\W\da-z]\S*){0,3}")
+_ASKED = re.compile(r"(?<=\A@)[^,]+(?=, )")
+_STAMP = re.compile(STAMP, re.I)
 _FINISHED = ("done", "complete", "completed", "closed", "完成", "已完成", "已关闭", "✅", "✓", "✔")
 _TICKED = Skipped("an action that is ticked off")
 _DETAIL = Skipped("a heading or a detail of the meeting")
@@ -112,6 +115,8 @@ def entries(text: Text, options: Options) -> Iterator[Entry]:
             note_start(line.bare, clock)
     if (start := clock.start) is None:
         raise NoStartError("it does not say when it was said", options.now)
+    if not options.start:
+        start = _at_its_hour(start, head)
     named = (line.words for line in head if line.role == "writer" and may_be_name(line.words))
     writer = next(named, next(iter(options.owners), "minutes"))
     chat = Conversation(options.channel or text.channel, options.zone)
@@ -135,6 +140,19 @@ def entries(text: Text, options: Options) -> Iterator[Entry]:
             start = clock.read(said)
         else:
             yield Entry("", said)
+
+
+def _at_its_hour(start: datetime, head: list[_Line]) -> datetime:
+    """A form may give the time on a line of its own."""
+    for line in takewhile(lambda line: not line.speaker and line.role != "actions", head):
+        if (
+            line.role == "time"
+            and (found := _STAMP.match(line.words))
+            and not (stamp := Stamp.of(found[0])).day
+        ):
+            with suppress(ValueError):
+                return datetime.combine(start.date(), stamp.time, start.tzinfo)
+    return start
 
 
 def _chat(lines: Iterator[_Line], *, alone: bool, spaced: bool) -> Iterator[_Said | Stamp | Skipped]:
@@ -179,7 +197,8 @@ def _messages(said: _Said, attendees: list[str]) -> list[_Said]:
     asked = requests(said.words, attendees)
     if asked == [said.words]:
         asked = asked_of(said.under, said.words)
-    return [_Said(said.number, None, words) for words in asked]
+    full = (_ASKED.sub(lambda name: _in_full(name[0], attendees), words) for words in asked)
+    return [_Said(said.number, None, words) for words in full]
 
 
 def _in_full(name: str, attendees: list[str]) -> str:
@@ -205,13 +224,15 @@ def _cells(line: _Line, *, in_table: bool) -> list[str]:
     return cells if in_table or "owner" in map(role_of, cells) else []
 
 
-def _row(number: int, cells: list[str], owners: int | None) -> Sequence[_Said | Skipped]:
+def _row(
+    number: int, cells: list[str], owners: int | None, attendees: list[str]
+) -> Sequence[_Said | Skipped]:
     """A table's row, asked of whoever its column of owners names."""
     if any(cell.casefold() in _FINISHED for cell in cells):
         return [_TICKED]
     named = cells.pop(owners) if owners is not None and owners < len(cells) else ""
     task = " ".join(cell for cell in cells if cell and not cell.isdecimal())
-    return [_Said(number, None, words) for words in asked_of(named, task)]
+    return [_Said(number, None, words) for words in asked_of(_in_full(named, attendees), task)]
 
 
 def _on_the_roll(line: _Line) -> list[str]:
@@ -253,7 +274,7 @@ def _minutes(lines: Iterator[_Line]) -> Iterator[_Said | Skipped]:
         if cells := _cells(line, in_table=owners is not None):
             column = next((n for n, cell in enumerate(cells) if role_of(cell) == "owner"), None)
             owners = owners if column is None else column
-            yield from [_DETAIL] if column is not None else _row(line.number, cells, owners)
+            yield from [_DETAIL] if column is not None else _row(line.number, cells, owners, attendees)
             continue
         owners = None
         if titled and (heading := _heads(line, attendees)) is not None:
