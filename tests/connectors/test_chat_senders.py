@@ -232,6 +232,10 @@ CASES = {
         "Sync\nAttendees: Ann, Raj Patel\nNotes\nRaj: fine\n\nAction items\n- Raj: get quotes",
         [("Raj Patel", "fine"), ("Dana", "@Raj Patel, get quotes")],
     ),
+    "a-schedule-after-a-paragraph": (
+        "Ann 3-13 09:01\n安排\n\n进场 3-18 08:00\n我寄器材\nBo 3-13 09:10\n收到",
+        [("Ann", "安排\n\n进场 3-18 08:00\n我寄器材"), ("Bo", "收到")],
+    ),
     "shifts": (
         "—— 2026-03-13 ——\n\nAnn  09:01\n\n安排\n早班 06:00\n晚班 18:00\n\nBo  09:05\n\n好的",
         [("Ann", "安排\n早班 06:00\n晚班 18:00"), ("Bo", "好的")],

@@ -79,11 +79,9 @@ def test_a_message_that_its_file_recalls_is_never_stored(cli, tmp_path):
     assert cli.json("facts") == []
 
 
-def test_an_edit_of_the_answer_that_set_the_date_moves_it_despite_later_talk(team):
-    item = team.read_as("ask", "Dana", "the menus please", who="Sam").outcomes[0].item
-    said = {"id": "m2", "item": item}
-    team.read_as("accept", "Sam", "by Thursday", **said)
-    first = next(fact for fact in team.zs.facts() if fact.id == "m2").at
-    team.read_as("progress", "Sam", "still working on them", item=item)
-    team.read_as("accept", "Sam", "by Friday", at=first, **said)
-    assert team.zs.item(item).due.day == 20
+def test_an_edit_of_the_answer_that_set_the_date_moves_it_despite_later_talk(cli):
+    asked = {"id": "m0", "at": "2026-03-16 09:59", "sender": "Dana", "text": "Sam, can you send the menus?"}
+    later = FIRST | {"id": "m2", "at": "2026-03-16 10:30", "text": "Still working on the menus"}
+    for day in ("Thursday", "Friday"):
+        cli.ingest([asked, FIRST | {"text": f"I'll send them by {day}"}, later])
+    assert "2026-03-20" in json.dumps(cli.json("agenda"))

@@ -272,7 +272,8 @@ class Survey:
                 stamp = Stamp.of(match["stamp"])
                 self._last_dated = line.number if stamp.day else self._last_dated
                 self.days.setdefault(stamp.day, stamp)
-                total, dated, spaced = total + 1, dated + bool(stamp.day), spaced + line.after_blank
+                spaced += line.after_blank and total > 0  # the first has nothing above it
+                total, dated = total + 1, dated + bool(stamp.day)
                 colons, exact = colons + _has_colon(match), exact + (len(stamp.clock) == 3)
                 self.names_receivers |= layout.zoom and zoom.goes_to_everyone(match["name"].strip())
                 self._relative |= stamp.days_ago is not None and not layout.inline
@@ -281,7 +282,7 @@ class Survey:
                     self._names[match["name"]] = first if first == stamp.written else None
             elif (day := _DAY.fullmatch(line.shown)) and day["rule"].strip():
                 self.days.setdefault((stamp := Stamp.of(day["day"])).day, stamp)
-        self._spaced = 2 * spaced > total
+        self._spaced = 2 * spaced > total - 1 or total == 1
         self._to_the_second = 2 * exact >= total > 0 and not layout.inline
         self._dated = 2 * dated >= total
         self._colonless = 2 * colons < total and not layout.inline

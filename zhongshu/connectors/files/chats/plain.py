@@ -118,7 +118,8 @@ def entries(text: Text, options: Options) -> Iterator[Entry]:
     if not options.start:
         start = _at_its_hour(start, head)
     named = (line.words for line in head if line.role == "writer" and may_be_name(line.words))
-    writer = next(named, next(iter(options.owners), "minutes"))
+    present = [name for line in head if line.role == "people" for name in names_in(line.words)]
+    writer = _in_full(next(named, ""), present) or next(iter(options.owners), "minutes")
     chat = Conversation(options.channel or text.channel, options.zone)
 
     def message(said: _Said, at: datetime) -> Fact | Skipped:
@@ -285,7 +286,9 @@ def _minutes(lines: Iterator[_Line]) -> Iterator[_Said | Skipped]:
             actions, under = line.role == "actions", ""
             begun |= actions or (titled and line.role == "section")
         is_title, titled = not (titled or line.speaker or line.listed or line.role), True
-        if is_title or (line.role and not _is_a_point(line, attendees, begun=begun)):
+        if is_title or (
+            line.role and not _is_a_point(line, attendees, begun=actions or (begun and bool(attendees)))
+        ):
             attendees += names_in(line.words) if line.role == "people" else []
             yield _DETAIL
         elif line.ticked:

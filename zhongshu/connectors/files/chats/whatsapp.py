@@ -57,7 +57,7 @@ def words(turn: Turn) -> str | Skipped:
             return f"{before} {attachment(kind=kind)}"
     if media := _MEDIA.match(said[:200]):
         return attachment() + said[media.end() :]
-    if f": {_MARK}" in raw[:200] and "\n" not in said and "://" not in said:
+    if f": {_MARK}" in raw[:200] and "\n" not in said and "://" not in said and said[:1] != "@":
         return attachment() if raw.startswith(_MARK) else NOTICE
     return said
 
