@@ -127,10 +127,11 @@ def test_a_deadline_is_corrected_to_a_day_that_has_passed_and_is_no_slip(console
 
 def test_a_tick_on_a_receipt_keeps_its_item(console, team):
     team.say("Dana", "1. @韩冬 周四前订好会场\n2. @苏晴 周五前写完邀请函\n3. @高远 下周一前给预算表")
+    team.zs.close_item(next(item.id for item in team.zs.items() if item.who == "苏晴"))
     page = console("/inbox")
     assert len(page.html.select(".lines input[checked]")) == 3
     page.submit("/lines", ticked=[1, 3])
-    assert {item.who for item in team.zs.items()} == {"韩冬", "高远"}
+    assert {item.who for item in team.zs.items()} == {"韩冬", "高远"} and not team.zs.report().done
 
 
 def test_the_report_can_end_before_today(console, team, item):
@@ -145,3 +146,12 @@ def test_a_slip_counts_from_the_date_that_was_taken_on(team):
     team.read_as("accept", "Sam", "me, by Wednesday", item=item)
     team.zs.reschedule(item, "Thursday")
     assert [one.was_due.day for one in team.zs.report().slipped] == [18]
+
+
+def test_a_slip_belongs_to_the_period_in_which_the_date_was_moved(team, item):
+    team.zs.reschedule(item, "Tuesday")
+    team.now = at("03-23 10:00")
+    team.zs.reschedule(item, "Thursday")
+    periods = [("2026-03-16", "2026-03-22"), ("2026-03-23", None), ("2026-03-16", None)]
+    slipped = [team.zs.report(since, until=until).slipped for since, until in periods]
+    assert [[one.was_due.day for one in each] for each in slipped] == [[], [17], [17]]

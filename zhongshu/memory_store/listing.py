@@ -1,7 +1,9 @@
 """Conditions on items. Each list starts from a state, so that it is read through the index on that."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
+from itertools import groupby
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -57,10 +59,9 @@ def exists(tx: Tx, *conditions: Condition) -> bool:
 
 
 def slips(tx: Tx, since: datetime, until: datetime | None, *conditions: Condition) -> dict[str, datetime]:
-    """Each item that is due on a later day than it was at `since`, or when first dated, and that date.
+    """Each item that was put off in the period and was still later at its end, with the date that it left.
 
-    Dates from before the owner said that one was misread do not count, nor do those
-    of a watch item, which nobody had taken on.
+    Dates from before the owner said that one was misread do not count, nor do those of a watch item.
     """
     before, fix = changes.c.before, changes.alias()
     last_fix = (
@@ -70,20 +71,30 @@ def slips(tx: Tx, since: datetime, until: datetime | None, *conditions: Conditio
         .where(facts.c.kind == "command", facts.c.data["args"]["misread"].as_boolean())
         .correlate(changes)
     )
-    first_date = (
-        sa.select(before["due"].as_string())
-        .where(changes.c.tenant == column.tenant, changes.c.record == column.id, changes.c.at >= since)
-        .where(before["due"].as_string().is_not(None), before["assumed"].as_boolean().is_not(True))
-        .where(before["state"].as_string() != "watching", changes.c.at <= until if until else sa.true())
+    firm = (before["state"].as_string() != "watching") & before["assumed"].as_boolean().is_not(True)
+    counts = firm & ~changes.c.undone & (changes.c.at <= until if until else sa.true())
+    history = (
+        sa.select(
+            column.id,
+            column.due,
+            changes.c.at,
+            before["due"].as_string().label("was"),
+            counts.label("counts"),
+        )
+        .join(changes, (changes.c.tenant == column.tenant) & (changes.c.record == column.id))
+        .where(where(items), column.updated_at >= since, column.version > 1, column.due.is_not(None))
+        .where(changes.c.at >= since, before["due"].as_string().is_not(None), *conditions)
         .where(changes.c.version > sa.func.coalesce(last_fix.scalar_subquery(), 0))
-        .order_by(changes.c.version)
-        .limit(1)
+        .order_by(column.id, changes.c.version)
     )
-    changed = (where(items), column.updated_at >= since, column.version > 1, column.due.is_not(None))
-    dates = sa.select(column.id, column.due, first_date.scalar_subquery().label("was"))
-    found = (
-        (row.id, row.due, datetime.fromisoformat(row.was))
-        for row in tx.run(dates.where(*changed, *conditions))
-        if row.was
-    )
-    return {item: was for item, due, was in found if due.astimezone(was.tzinfo).date() > was.date()}
+    found = {item: _left(list(rows), until) for item, rows in groupby(tx.run(history), lambda row: row.id)}
+    return {item: was for item, was in found.items() if was}
+
+
+def _left(steps: Sequence[sa.Row[Any]], until: datetime | None) -> datetime | None:
+    """Each step holds the date before it, so the next holds the date after it."""
+    dates = [datetime.fromisoformat(step.was) for step in steps]
+    days = [at.astimezone(dates[0].tzinfo).date() for at in (*dates, steps[0].due)]
+    last = days[sum(until is None or step.at <= until for step in steps)]
+    put_off = (n for n, step in enumerate(steps) if step.counts and days[n] < min(days[n + 1], last))
+    return next((dates[n] for n in put_off), None)

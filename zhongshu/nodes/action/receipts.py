@@ -85,6 +85,6 @@ def answer(job: Job, command: AnswerOnReceipt) -> Writes:
     card, given, writes = cards.settle(job, command)
     entries = card.payload["entries"]
     for number in sorted(cards.lines_chosen(card, given, len(entries), all_on=False)):
-        if (item := job.tx.get(Item, entries[number - 1]["item"])) and item.is_open:
+        if (item := job.tx.get(Item, entries[number - 1]["item"])) and item.state != "dismissed":
             writes += close_item(job, item, "dismissed") + Writes(reasons=[f"“{item.goal}” is dismissed"])
     return writes

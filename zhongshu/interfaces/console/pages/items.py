@@ -147,7 +147,10 @@ def heads_up(visit: Posting, item: str, hours: Annotated[int, Form()]) -> Respon
 def reschedule(visit: Posting, item: str, text: Field, misread: Annotated[bool, Form()] = False) -> Response:
     # Nobody slips to a day that has passed, so such a date can only be a correction.
     misread = misread or dates.gone_by(text, visit.zs.now()) is not None
-    return tell_change(visit, visit.zs.item(item), visit.zs.reschedule(item, text, misread=misread))
+    before, after = visit.zs.item(item), visit.zs.reschedule(item, text, misread=misread)
+    if misread and (said := changes.described(visit.t, before, after)):
+        return visit.done("date_corrected", item=visit.t.quoted(before.goal), changes=said)
+    return tell_change(visit, before, after)
 
 
 @router.post("/items/{item}/{change}")

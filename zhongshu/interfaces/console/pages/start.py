@@ -62,7 +62,10 @@ def begin(
     text: Field = "",
     channel: Field = "",
 ) -> Response:
-    name, content = visit.t("pasted_chat") + ".txt", io.BytesIO(text.encode(errors="replace"))
+    name, content = (
+        (channel.strip() or visit.t("pasted_chat")) + ".txt",
+        io.BytesIO(text.encode(errors="replace")),
+    )
     if bool(file and file.filename) == bool(text.strip()):
         raise InputError("either choose a file or paste some chat")
     given = (file.filename, file.file) if file and file.filename else (name, content)
