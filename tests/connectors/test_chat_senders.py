@@ -236,6 +236,14 @@ CASES = {
         "Ann 3-13 09:01\n安排\n\n进场 3-18 08:00\n我寄器材\nBo 3-13 09:10\n收到",
         [("Ann", "安排\n\n进场 3-18 08:00\n我寄器材"), ("Bo", "收到")],
     ),
+    "an-odd-name-in-its-place": (
+        "Ann 2026-03-13 09:00\n早\nBo 2026-03-13 09:01\n好\n平安是福！ 2026-03-13 09:07\n我交费",
+        [("Ann", "早"), ("Bo", "好"), ("平安是福！", "我交费")],
+    ),
+    "topics-with-no-bullets": (
+        "Sync\nAttendees: Ann, Bo\n\nBoiler: Bo will order it\nAnn: agreed",
+        [("Dana", "Boiler: Bo will order it"), ("Ann", "agreed")],
+    ),
     "shifts": (
         "—— 2026-03-13 ——\n\nAnn  09:01\n\n安排\n早班 06:00\n晚班 18:00\n\nBo  09:05\n\n好的",
         [("Ann", "安排\n早班 06:00\n晚班 18:00"), ("Bo", "好的")],

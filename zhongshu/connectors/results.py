@@ -30,6 +30,11 @@ class RecallNotice(Skipped):
 
 
 @dataclass(frozen=True)
+class Doubted(Skipped):
+    """Nothing is left out: the line was read in one of two possible ways, and the user should look."""
+
+
+@dataclass(frozen=True)
 class Edited:
     """Facts never change, so the new wording is a Fact of its own that replies to the original."""
 

@@ -28,6 +28,7 @@ _PLACES = re.compile(
     r"|(?P<path>(?<![!#-&*-9;-_a-~])(?:(?:~|\.{0,2})/[\w.@+-]{1,80}/|[A-Z]:\\|\\\\\w)[!-~]*)",
     re.ASCII,
 )
+_FILE = re.compile(r"\[(?:file|image|文件|图片)\]")
 _LINE = re.compile(r"[^\n]+")
 _LOG_LINE = re.compile(
     r"\s{0,40}(?:\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d|\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL)[\]:]"
@@ -52,6 +53,11 @@ def asides(text: str) -> list[Aside]:
         found.append(Aside(*block.span(), "quote" if block["quote"] else "code"))
         at = block.end()
     return _joined([*found, *_within_lines(text, at, len(text))], text)
+
+
+def holds_a_file(text: str) -> bool:
+    """A link, or an attachment as the connectors and the apps mark it."""
+    return _FILE.search(text) is not None or any(aside.kind == "link" for aside in asides(text))
 
 
 def prose(text: str) -> str:

@@ -61,7 +61,7 @@ def exists(tx: Tx, *conditions: Condition) -> bool:
 def slips(tx: Tx, since: datetime, until: datetime | None, *conditions: Condition) -> dict[str, datetime]:
     """Each item that was put off in the period and was still later at its end, with the date that it left.
 
-    Dates from before the owner said that one was misread do not count, nor do those of a watch item.
+    Dates from before the owner said that one was misread do not count, nor do those that nobody had taken on.
     """
     before, fix = changes.c.before, changes.alias()
     last_fix = (
@@ -71,7 +71,9 @@ def slips(tx: Tx, since: datetime, until: datetime | None, *conditions: Conditio
         .where(facts.c.kind == "command", facts.c.data["args"]["misread"].as_boolean())
         .correlate(changes)
     )
-    firm = (before["state"].as_string() != "watching") & before["assumed"].as_boolean().is_not(True)
+    firm = (before["who"].as_string().is_not(None) | (before["act"].as_string() == "everyone")) & before[
+        "assumed"
+    ].as_boolean().is_not(True)
     counts = firm & ~changes.c.undone & (changes.c.at <= until if until else sa.true())
     history = (
         sa.select(

@@ -8,9 +8,11 @@ from typing import IO
 from zhongshu.connectors.files import sources
 from zhongshu.connectors.files.entries import Entry, Options
 from zhongshu.connectors.files.ordering import Timeline
-from zhongshu.connectors.results import RecallNotice
+from zhongshu.connectors.results import Doubted, RecallNotice
 from zhongshu.state.errors import InputError
 from zhongshu.state.facts import Fact
+
+MOST_DOUBTS = 20
 
 
 class Import:
@@ -20,6 +22,7 @@ class Import:
         """`report` is told of each bad row as it is met, and `erase` of each recalled message's id."""
         self._options, self._report, self._erase = options, report, erase
         self.skipped: Counter[str] = Counter()
+        self.doubts: list[str] = []
         self._recalled: set[str] = set()
         self.bad = 0
         self.total = 0
@@ -46,6 +49,8 @@ class Import:
                 yield place, result
             elif isinstance(result, InputError):
                 self.refuse(place, result)
+            elif isinstance(result, Doubted):
+                self.doubts += [f"{place}: {result.reason}"][: MOST_DOUBTS - len(self.doubts)]
             else:
                 self.skipped[result.reason] += 1
                 if isinstance(result, RecallNotice):

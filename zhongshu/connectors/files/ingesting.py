@@ -27,6 +27,8 @@ class Ingested:
     errors: list[str]
     """Each bad row's place and cause."""
     parked: int
+    doubts: list[str]
+    """Lines that could be read in two ways, and how each was."""
 
 
 def options_for(
@@ -89,4 +91,6 @@ def ingest_file(
             else:
                 read += 1
                 duplicates += any(isinstance(one, Verdict) and one.kind == "duplicate" for one in events)
-    return Ingested(read - duplicates, duplicates, dict(reading.skipped), errors, replay.parked)
+    return Ingested(
+        read - duplicates, duplicates, dict(reading.skipped), errors, replay.parked, reading.doubts
+    )

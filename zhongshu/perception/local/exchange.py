@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 
-from zhongshu.language.names import Mention, mentions_in
+from zhongshu.language.names import Mention, mentions_in, same_person
 from zhongshu.perception.local.analysis import Analyser, Analysis
 from zhongshu.perception.local.gist import Gist
 from zhongshu.state.reading import Candidate, Scene, Turn
@@ -63,7 +63,13 @@ class Exchange:
     @cached_property
     def people(self) -> tuple[str, ...]:
         """Members, and those who were asked for a thing but have not spoken yet."""
-        owing = (item.who for item in self.scene.items if item.who)
+        members, asked = self.scene.people, {item.who: None for item in self.scene.items if item.who}
+        # Someone who was asked as Priya may since have spoken as Priya Raman.
+        owing = (
+            name
+            for name in asked
+            if name not in members and sum(same_person(name, one) for one in members) != 1
+        )
         return tuple(dict.fromkeys([self.scene.message.sender, *self.scene.people, *owing]))
 
     def mentions(self, said: Analysis) -> list[tuple[str, Mention]]:

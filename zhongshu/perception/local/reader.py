@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
 from zhongshu.language.clauses import clauses, sentence_starts
-from zhongshu.language.markup import prose
+from zhongshu.language.markup import holds_a_file, prose
 from zhongshu.language.names import ASSISTANT
 from zhongshu.perception.encoder import Encoding
 from zhongshu.perception.local import heads, lessons, terms
@@ -40,6 +40,7 @@ _DONE, _REFUSE = map(heads.LEARNT_ACTS.index, ("done", "refuse"))
 _SELF = re.compile(r"\b(?:i|me)\b|我", re.I)
 _TAKING = [heads.LEARNT_ACTS.index(act) for act in ("promise", "accept", "handover")]
 _PASSING_ON = [heads.LEARNT_ACTS.index(act) for act in ("ask", "handover")]
+_WITH_A_FILE = 0.55
 _FAINT = 0.3
 """The most that is claimed for an ending when another reading won."""
 
@@ -133,6 +134,8 @@ class LocalReader:
                 if owed == [choice.candidate]
                 else choice
             )
+        if choice.act == "done" and choice.probability > _WITH_A_FILE and _delivers_a_file(exchange, choice):
+            return choice._replace(probability=max(choice.probability, _PLAINLY))
         if choice.act == "refuse" and piece.acts[_REFUSE] < _WORDED_SO:
             # A refusal drops the item, so the scene alone is not enough to be sure of one.
             return choice._replace(probability=min(choice.probability, _LIKELY))
@@ -182,6 +185,11 @@ class LocalReader:
         if item and act in ("detail", "chase") and (item.who is None or exchange.continues(item)):
             return Owing((addressee(exchange, piece, item, self.weights),))
         return Owing((exchange.scene.message.sender if act == "promise" else None,))
+
+
+def _delivers_a_file(exchange: Exchange, choice: Choice) -> bool:
+    message = exchange.scene.message
+    return exchange.scene.items[choice.candidate or 0].who == message.sender and holds_a_file(message.text)
 
 
 def _own_part(exchange: Exchange, piece: Gist, choice: Choice) -> int | None:

@@ -87,6 +87,8 @@ class Turn:
     """Its header may be a line of the message before, such as "moved to 15:00"."""
     lone: bool = False
     """Its name heads no other message, and no gap sets it apart."""
+    leaps: bool = False
+    """It is on another day than the header before it."""
     out_of_order: bool = False
     """Its time does not fit between its neighbours', as that of a meeting which is being announced."""
     size: int = 0
@@ -154,13 +156,15 @@ def _is_sure(layout: Layout, line: Line, header: re.Match[str]) -> bool:
             and line.shown[header.start("stamp") - 1] in "(（"
             and _ANY_NAME.fullmatch(name) is not None
         )
-    full = bool(stamp.day) and (to_the_second or (layout.stacked and line.after_blank))
+    full = len(stamp.day) == 3 and not layout.stacked
+    full |= bool(stamp.day) and (to_the_second or (layout.stacked and line.after_blank))
     return full and _ANY_NAME.fullmatch(name) is not None
 
 
 def _fits(name: str, stamp: Stamp, before: Stamp) -> bool:
     """A sentence that ends in a time is taken for an odd name only where that time keeps the order."""
-    return may_be_name(name.strip()) or stamp.day != before.day or stamp.clock >= before.clock
+    in_order = stamp.clock >= before.clock if stamp.day == before.day else len(stamp.clock) == 3
+    return may_be_name(name.strip()) or in_order
 
 
 def _has_colon(header: re.Match[str]) -> bool:
@@ -196,6 +200,7 @@ def _with_order(turns: Iterator[Turn]) -> Iterator[Turn]:
             turn.out_of_order = _is_out_of_order(last, turn.stamp, after.stamp if after else None)
         if turn.stamp and turn.lone and last and after and after.stamp:
             turn.doubtful |= _is_off_the_days(last, turn.stamp, after.stamp)
+        turn.leaps = turn.stamp is not None and last is not None and turn.stamp.day != last.day
         last = last if turn.doubtful and turn.out_of_order else turn.stamp
         yield turn
 

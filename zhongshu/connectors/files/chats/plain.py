@@ -295,7 +295,7 @@ def _minutes(lines: Iterator[_Line]) -> Iterator[_Said | Skipped]:
             yield _TICKED
         elif actions or line.role == "actions":
             said = _Said(line.number, None, line.words if line.role == "actions" else line.bare, True, under)
-        elif line.speaker and not (line.listed and attendees and not attended(line.speaker, attendees)):
+        elif line.speaker and (not attendees or attended(line.speaker, attendees)):
             said = _Said(line.number, _in_full(line.speaker, attendees), line.words)
         else:  # a point's label, such as "Budget", names nobody who was there
             said = _Said(line.number, under if under and len(names_in(under)) == 1 else None, line.bare)

@@ -10,7 +10,7 @@ from zhongshu.connectors.files.chats.layouts import Layout, Survey, Turn
 from zhongshu.connectors.files.chats.messages import NOTICE, PREAMBLE, Conversation, Text, quoted
 from zhongshu.connectors.files.chats.stamps import DATE, STAMP, Clock, NoStartError, Stamp, order_of
 from zhongshu.connectors.files.entries import Entry, Options
-from zhongshu.connectors.results import Skipped
+from zhongshu.connectors.results import Doubted, Skipped
 from zhongshu.state.errors import InputError
 from zhongshu.state.facts import Fact
 
@@ -52,6 +52,13 @@ def entries(text: Text, layout: Layout, options: Options) -> Iterator[Entry]:
         try:
             if turn.stamp:
                 yield Entry(place, _message(turn, turn.stamp, survey, clock, chat))
+                if turn.lone and turn.leaps:
+                    yield Entry(
+                        place,
+                        Doubted(
+                            f"{turn.name!r} was taken for a sender, but may be a line of the message above"
+                        ),
+                    )
             elif turn.day:
                 clock.turns_to(turn.day)
             elif turn.chat:

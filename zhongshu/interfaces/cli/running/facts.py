@@ -75,6 +75,8 @@ def ingest(
     except KeyboardInterrupt:
         warn("interrupted. What was shown is stored; the same command goes on from there")
         raise typer.Exit(130) from None
+    for doubt in reading.doubts:
+        warn(doubt)
     for reason, count in reading.skipped.most_common():
         tell(tr(f"skipped {count}: {reason}"))
     feed.sum_up(replay.clocks)
