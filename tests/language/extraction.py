@@ -60,7 +60,7 @@ def _shown(node: ast.AST, places: dict[str, int], *, in_files: bool) -> Iterator
                 yield "errors", given[-1]
             elif name in ("tr", "translatable"):
                 yield "cli", first
-            elif name == "Skipped", "Doubted" and in_files:
+            elif name in ("Skipped", "Doubted") and in_files:
                 yield "reasons", first
             elif name == "show_all":
                 yield from (("cli", empty) for empty in given[2:])

@@ -38,6 +38,12 @@ def with_conclusions(env: Env, case: Case, perception: Perception) -> tuple[Sign
             musings = [one for one in read if one.label == "remember" and folded(one.text) in folded(text)]
             if meaning.odds_of("propose") >= conclusions.BEYOND_DOUBT:  # a suggestion is nobody's task yet
                 musings += [one for one in read if one.act in ("promise", "call") and one.due is None]
+            if meaning.odds_of("propose") >= conclusions.SURE:
+                musings += [
+                    one
+                    for one in read
+                    if one.label == "open" and one.confidence < SURE_TO_OPEN and not one.due
+                ]
             whole = len(meaning.text.strip()) == len(text.strip())
             signals = [
                 one for one in signals if not (one in musings and (whole or one.text.strip() in meaning.text))

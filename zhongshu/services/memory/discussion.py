@@ -79,6 +79,7 @@ def _plan_in(
         and not offers_a_choice(fact.text)
         and any(_proposes(one) for one in _read(job, fact))
     ]
+    offered = [fact for fact in offered if not _agrees(job, fact)] or offered
     # The last proposal, if there is one, may be an answer to the question just before it.
     since = before.index(offered[-1]) - _ANSWERS if offered else 0
     asked = [one for one in before[max(since, 0) :] if offers_a_choice(one.text)]
@@ -125,6 +126,12 @@ def _choice_in(question: StoredFact, later: Sequence[StoredFact]) -> Plan | None
     ]
     reason = next((", ".join(rest) for _, _, rest in same if rest), "")
     return Plan(f"{question.text.strip()} → {choice}", reason, (question.id, *(one[0].id for one in same)))
+
+
+def _agrees(job: Job, fact: StoredFact) -> bool:
+    """It opens with a yes, so what follows is a reason for someone else's plan."""
+    first, *rest = clauses(without_vocative(fact.text)) or [""]
+    return bool(rest) and job.env.turns().read(first)[0].odds_of("yes", "approve", "settle") >= PROPOSES
 
 
 def _proposes(meaning: Meaning) -> bool:
