@@ -244,6 +244,14 @@ CASES = {
         "Sync\nAttendees: Ann, Bo\n\nBoiler: Bo will order it\nAnn: agreed",
         [("Dana", "Boiler: Bo will order it"), ("Ann", "agreed")],
     ),
+    "a-log-in-android": (
+        "13/03/2026, 12:15 - Ann: see\n2026-03-13 11:58:01 ERROR db: refused\n13/03/2026, 12:25 - Bo: ok",
+        [("Ann", "see\n2026-03-13 11:58:01 ERROR db: refused"), ("Bo", "ok")],
+    ),
+    "a-long-log": (
+        "Ann 3/13 09:12:01\n看\n" + "2026-03-13 09:05:40 db: timeout\n" * 4 + "\nBo 3/13 09:13:00\n好",
+        [("Ann", "看" + "\n2026-03-13 09:05:40 db: timeout" * 4), ("Bo", "好")],
+    ),
     "shifts": (
         "—— 2026-03-13 ——\n\nAnn  09:01\n\n安排\n早班 06:00\n晚班 18:00\n\nBo  09:05\n\n好的",
         [("Ann", "安排\n早班 06:00\n晚班 18:00"), ("Bo", "好的")],

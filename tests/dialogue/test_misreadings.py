@@ -4,6 +4,7 @@ import pytest
 
 from tests.dialogue.marked import Talk
 from tests.support import ScriptedModel
+from zhongshu.state.commands.team import DependOn
 from zhongshu.state.errors import RefusedError
 
 
@@ -201,3 +202,19 @@ def test_a_leave_with_all_the_work_handed_over_moves_no_deadline(team, talk, ite
     talk.mark("<reassign>give {ref|his stuff} to {to|Omar}")
     talk("<reassign>{who|Sam} is off sick {when|today}, give {ref|his stuff} to {to|Omar}")
     assert (item("audit").who, item("audit").covering_for, item("audit").due.day) == ("Omar", "Sam", 20)
+
+
+def test_a_chase_that_ends_a_reminder_waits_with_it(team, talk, item):
+    talk("remind me on Friday at 9 to call the bank and chase Omar")
+    assert team.sent_of("nudge") == [] and "chase Omar" in team.zs.reminders()[0].text
+
+
+def test_a_wait_that_is_over_drops_nothing(team, talk, item):
+    team.zs.run(DependOn(item("cert").id, item("audit").id))
+    talk("<drop>{ref|the gateway certificate} no longer depends on {ref|the access audit}")
+    assert item("cert").is_open and item("audit").is_open and item("cert").waits_on == ()
+
+
+def test_an_item_is_snoozed_for_a_length_of_time(talk, item):
+    talk("<snooze>snooze {ref|the quote} {when|for a week}")
+    assert item("quote").next_at.day == 25

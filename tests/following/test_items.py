@@ -172,6 +172,7 @@ def test_tenants_share_nothing(team, item):
 
 
 def test_the_owners_name_brings_an_agent_no_authority(team):
+    team.say("Sam", "morning")
     agent = team.zs.acting_as(Principal(role="agent", name="bot"))
     agent.ingest(team.fact("Dana", "@zhongshu please chase Sam for the deck by Tuesday", tenant="other"))
     assert {a.status for a in team.tick("03-17 18:00") if a.type == "nudge"} == {"awaiting_approval"}

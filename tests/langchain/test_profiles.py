@@ -391,3 +391,19 @@ def test_an_update_that_points_back_joins_its_statement(team, say):
     for text in ("My budget for groceries is about $80 a week", "Make that $120 a week"):
         say("ana", text)
     assert "$120" in held(team, "ana")[0]
+
+
+def test_a_preference_after_a_request_is_kept(team, say):
+    say("ana", "Find me a flight to Rome. I prefer aisle seats.")
+    assert held(team, "ana") == ["I prefer aisle seats."]
+
+
+def test_forgetting_one_allergy_spares_the_other(team, say):
+    for text in (
+        "I'm allergic to penicillin",
+        "I'm allergic to bees",
+        "Forget that I'm allergic to bees",
+        "yes",
+    ):
+        say("ana", text)
+    assert held(team, "ana") == ["I'm allergic to penicillin"]

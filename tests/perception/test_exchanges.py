@@ -255,3 +255,9 @@ def test_those_who_say_done_at_once_have_done_their_part(team):
 def test_whoever_answers_to_a_longer_name_or_to_initials_owes_it(team, called, name):
     play(team, f"Dana: {called}, can you send the quote by Thursday?", f"{name}: yep, will do", known=[name])
     assert owed(team) == [(name, 19)]
+
+
+def test_the_day_that_an_order_arrives_is_no_new_deadline(team):
+    play(team, "Priya: I'll order the brick samples by Thursday")
+    team.say("Priya", "brick samples ordered, arriving Monday", "03-18 11:00")
+    assert [(item.looks_over, item.due.day) for item in team.zs.items()] in ([], [(True, 19)])

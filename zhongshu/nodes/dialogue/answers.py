@@ -22,7 +22,7 @@ _OTHER_ORDER: dict[tuple[str, ...], tuple[Intent, Slot]] = {
 """A date in answer to "to whom?" shows that the order was misread, and so does the reverse."""
 _AGREEING: tuple[Intent, ...] = ("yes", "approve", "thanks")
 _CONDITION = re.compile(r"\b(?:but|except|only|unless|apart from|other than)\b|但|除了|不过|只", re.I)
-_LIKELY = 0.5
+_LIKELY, _BEYOND_DOUBT = 0.5, 0.9
 _OWN_MEANING = 0.75
 """A short turn that is read less surely than this is taken for the answer that was awaited."""
 
@@ -40,11 +40,21 @@ def is_a_qualified_yes(
         return False
     if _CONDITION.search(words) or question.meaning.intent != "forget":
         return bool(_CONDITION.search(words))
-    alone = (one for clause in rest for one in reader.read(clause))
+    alone = [one for clause in rest for one in reader.read(clause)]
+    if any(
+        one.odds_of(*_AGREEING, "forget", "drop") < _BEYOND_DOUBT and _has_a_subject(one.text)
+        for one in alone
+    ):
+        return True
     return any(
         one.odds_of(*_AGREEING, "forget", "drop", "reject", "no") < _LIKELY or _names_a_part(one)
         for one in (*meanings, *alone)
     )
+
+
+def _has_a_subject(text: str) -> bool:
+    pointer = pointer_in(text)
+    return bool(pointer.words) and not (pointer.every or pointer.back)
 
 
 def _names_a_part(said: Meaning) -> bool:

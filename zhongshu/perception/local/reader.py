@@ -114,6 +114,8 @@ class LocalReader:
             return Choice("ask", None, passing)
         if (part := _own_part(exchange, piece, choice)) is not None:
             return Choice("done", part, max(float(piece.acts[_DONE]), _LIKELY))
+        if LABEL_OF[choice.act] == "advance" and _opens_as_done(exchange, piece, choice):
+            return choice._replace(act="done", probability=_LIKELY)
         denied = is_negated if choice.act == "done" else is_not_yet
         if LABEL_OF[choice.act] == "close" and denied(piece.text) and len(clauses(piece.text)) == 1:
             return choice._replace(probability=min(choice.probability, _FAINT))  # "not done"
@@ -185,6 +187,18 @@ class LocalReader:
         if item and act in ("detail", "chase") and (item.who is None or exchange.continues(item)):
             return Owing((addressee(exchange, piece, item, self.weights),))
         return Owing((exchange.scene.message.sender if act == "promise" else None,))
+
+
+def _opens_as_done(exchange: Exchange, piece: Gist, choice: Choice) -> bool:
+    """In "ordered, arrives Friday" the date is not the promise's. It may be over, and the owner is asked."""
+    first, *rest = clauses(piece.text) or [""]
+    item, message = exchange.scene.items[choice.candidate or 0], exchange.scene.message
+    if len(rest) != 1 or item.who != message.sender or is_negated(piece.text) or _SELF.search(rest[0]):
+        return False
+    said = exchange.analyse(first).whole
+    return bool(said.acts[_DONE] > _LIKELY) and not said.terms.isdisjoint(
+        exchange.analyse(item.text).whole.terms
+    )
 
 
 def _delivers_a_file(exchange: Exchange, choice: Choice) -> bool:

@@ -29,6 +29,7 @@ _GROUPS = frozenset({"all", "here", "channel", "everyone", "team", "所有人", 
 _TO_ANOTHER = re.compile(r"\b(?:your?|please|pls|can|could)\b|[你您请?？]|麻烦", re.I)
 _TO = re.compile(r"\w给$| to $")
 _FAINT, _GIVEN = 0.15, 0.6
+_EACH = -3.0
 _LONGEST_NAME = 30
 _ROSTER = 8
 
@@ -56,7 +57,7 @@ def who_owes(exchange: Exchange, piece: Gist, act: Act, weights: Weights) -> Owi
     best = found.names[shares.argmax()]
     if best is None:
         return Owing((None,), float(shares.max()), found.called)
-    if act == "ask" and best in found.mentions and piece.lead.flags[heads.EACH] > 0:
+    if act == "ask" and best in found.mentions and piece.lead.flags[heads.EACH] > _EACH:
         asked = {at.start: name for name, at in found.mentions.items() if _owes(exchange, piece, at)}
         names = tuple(dict.fromkeys([best, *asked.values()]))
         return Owing(names, min(float(sum(shares[found.names.index(name)] for name in names)), 1), None)

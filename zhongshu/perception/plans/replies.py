@@ -15,7 +15,7 @@ SURE = 0.7
 _BREAK = re.compile(r"[，；;。\n]|(?<!\d),|,(?!\d{3}\b)|\. ")
 _BARE_NUMBER = re.compile(rf"\D{{0,8}}(?:\d[\d,.]*|{ZH_AMOUNT})\D{{0,8}}")
 _LINKING = re.compile(r"^\s*(?:[:：=]|is\b|are\b|will be\b|是|为|定在|就?在|选)\s*", re.I)
-_CHANGED_TO = re.compile(r"\s*(?:\bto\b|should be\b|is now\b|[改换调][成为到]?)\s*", re.I)
+_CHANGED_TO = re.compile(r" ?(?:\bto\b|should be\b|is now\b|[改换调][成为到]?) ?", re.I)
 
 
 class Wanted(NamedTuple):

@@ -21,7 +21,7 @@ def described(language: Language, changes: list[tuple[Record, Record]]) -> str:
             )
             fields |= {"who": wording.debtor(then, language), "due": due, "next_at": next_at}
         said += [say(language, line, **fields) for line in _lines(now, then)]
-    return say(language, "and").join(said)
+    return say(language, "and").join(dict.fromkeys(said))
 
 
 def _lines(now: Record, then: Record) -> list[str]:

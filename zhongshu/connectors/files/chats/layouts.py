@@ -17,6 +17,7 @@ from zhongshu.state.facts import MAX_TEXT
 Form = tuple[int, str | None, int, bool]
 HEAD = 300
 """How many lines decide the layout."""
+_TOP = 2
 MAX_NAMES = 20_000
 _WHEN, _WHO = rf"(?P<stamp>{STAMP})", r"(?P<name>\S.{0,99}?)"
 _PLAIN = r"[^:：\"“”„«»]"
@@ -57,6 +58,8 @@ LAYOUTS = (
 _LONE_STAMP = re.compile(rf"^ *{STAMP}", re.I)
 _ANY_NAME = re.compile(r"[^\t:：]{1,60}")
 _NAMES_A_TIME = re.compile(r"(?:时间|時間|日期|\b(?:time|date))$", re.I)
+_OF_A_LOG = re.compile(r"[-–] |\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL|TRACE|CRITICAL)\b")
+"""What follows a time in a pasted log, or in WhatsApp's header. It starts nobody's name."""
 _HAS_CLOCK = re.compile(r"\d(?:[:：.]| h )\d\d")
 _EDITED = re.compile(r"(?:(?<=:\d\d)|(?<=\d [AP]M)) *[(（]?(?:已编辑|edited)[)）]?$", re.I)
 _DAY = re.compile(rf"(?P<rule>[-—–=_* ]{{0,60}})(?P<day>{DATE})[-—–=_* ]{{0,60}}", re.I)
@@ -138,6 +141,8 @@ def _match(layout: Layout, line: Line) -> re.Match[str] | None:
     if found is None or layout.whatsapp or layout.zoom:
         return found
     name = found["name"].strip()
+    if _OF_A_LOG.match(name):
+        return None
     is_time = _DAY.fullmatch(name) or _LONE_STAMP.fullmatch(line.shown) or _NAMES_A_TIME.search(name)
     return (
         found
@@ -187,7 +192,9 @@ def layout_of(text: Text) -> tuple[Layout, dict[int, Stamp]]:
             return -1
         if layout.stacked and len(stamps) > 1 and not any(stamp.day for stamp in stamps[1:]):
             del stamps[0]  # it may be a transcript's title, with its date below
-        return sum(3 if stamp.day else 1 for stamp in stamps)
+        # A log that was pasted into a message may outnumber the messages, but it never comes first.
+        opens = len(stamps) == len(found[1]) > 1 and min(found[1]) <= _TOP
+        return sum(3 if stamp.day else 1 for stamp in stamps) * (4 if opens else 1)
 
     return max(((layout, headers(layout)) for layout in LAYOUTS), key=weight)
 

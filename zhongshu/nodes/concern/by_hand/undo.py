@@ -41,9 +41,12 @@ def undo(job: Job, command: Undo) -> Writes:
     writes = reverse(job, [cause], only)
     if not writes.records:
         raise RefusedError(f"there is nothing to undo in {command.id}")
-    did = f"the owner undid {command.id}: {described(job, writes)}"
     return writes + Writes(
-        reasons=[did, *_already_sent(job, cause, only), f"`redo {command.id}` reverses this"]
+        reasons=[
+            f"the owner undid {command.id}: {described(job, writes)}",
+            *_already_sent(job, cause, only),
+            f"`redo {command.id}` reverses this",
+        ]
     )
 
 

@@ -23,7 +23,7 @@ from zhongshu.nodes.dialogue.understanding.orders import RIVAL, SURE, is_sure, t
 from zhongshu.nodes.person import statements
 from zhongshu.perception.references import is_of_another, pointer_in
 from zhongshu.policy.search import terms as search_terms
-from zhongshu.services.dialogue import Turn
+from zhongshu.services.dialogue import Turn, references
 from zhongshu.state.commands.profiles import KeepStatement
 from zhongshu.state.meanings import Intent, Meaning
 from zhongshu.state.profiles import LONGEST, Statement
@@ -32,7 +32,7 @@ __all__ = ["is_guest", "takes"]
 
 OF_ONESELF: tuple[Intent, ...] = ("self", "standing")
 _LEANING: tuple[Intent, ...] = (*OF_ONESELF, "fragment", "change", "move", "chat")
-LIKELY, _BEARS_ON_THEM = 0.4, 0.1
+LIKELY, _RATHER_THAN_CHAT, _BEARS_ON_THEM = 0.4, 0.3, 0.1
 MOST_LISTED = 50
 
 
@@ -65,21 +65,24 @@ def _names_a_statement(turn: Turn, meaning: Meaning) -> bool:
 
 
 def _updates(turn: Turn, meaning: Meaning) -> bool:
-    """Words that mean little alone, such as "make that 120", are added to the statement that they bear on."""
+    """Words that mean little alone, such as "make that 120", are kept if they bear on a statement."""
     if meaning.odds_of(*_LEANING) < SURE or is_question(meaning.text) or turn.earlier.question:
         return False
     held, text = statements.held(turn.job), meaning.text.strip()
-    if meaning.intent in ("fragment", "move") and pointer_in(text).back:
-        meant = said_last(turn, held)[-1:]
-    else:
-        near = (one for one, score in nearest_to(turn, held, text)[:1] if score >= PLAINLY)
-        meant = [one for one in near if {*search_terms.of(one.text)} & {*search_terms.of(text)}]
-    if not meant or meaning.odds_of(*OF_ONESELF, "change", "move") < _BEARS_ON_THEM:
+    if meaning.odds_of(*OF_ONESELF, "change", "move") < _BEARS_ON_THEM:
         return False
-    _report(
-        turn, turn.run(KeepStatement(clip(f"{meant[0].text} ({text})", LONGEST), id=meant[0].id)), asked=False
-    )
+    if meaning.intent in ("fragment", "move") and pointer_in(text).back and (meant := said_last(turn, held)):
+        kept = KeepStatement(clip(f"{meant[-1].text} ({text})", LONGEST), id=meant[-1].id)
+    elif any(_bears_on(one, text) for one, score in nearest_to(turn, held, text)[:1] if score >= PLAINLY):
+        kept = KeepStatement(clip(text, LONGEST))  # apart, since it may be about something else after all
+    else:
+        return False
+    _report(turn, turn.run(kept), asked=False)
     return True
+
+
+def _bears_on(held: Statement, text: str) -> bool:
+    return not {*search_terms.of(held.text)}.isdisjoint(search_terms.of(text))
 
 
 def _unrecorded(turn: Turn, meaning: Meaning) -> bool:
@@ -96,9 +99,11 @@ def _keep(turn: Turn, meaning: Meaning) -> bool:
     kin: tuple[Intent, ...] = (*OF_ONESELF, "method")
     if meaning.odds_of("remember", "wish", "rule", "insight") and is_guest(turn):
         kin += ("remember", "wish", "rule", "insight")
-    if meaning.intent not in OF_ONESELF and meaning.odds_of(*kin) < LIKELY:
+    # Idle talk orders nothing either, and a line too many in a profile costs less than one too few.
+    least = _RATHER_THAN_CHAT if meaning.intent == "chat" else LIKELY
+    if meaning.intent not in OF_ONESELF and meaning.odds_of(*kin) < least:
         return False
-    if meaning.text.rstrip().endswith(("?", "？")) and meaning.intent != "standing":
+    if meaning.text.rstrip().endswith(("?", "？")) and meaning.odds_of("standing") < SURE:
         return False  # a piece of a question is worth keeping only if it bears on safety
     if meaning.intent in OF_ONESELF and is_of_another(meaning.text):
         return False
@@ -187,7 +192,7 @@ def _change(turn: Turn, meaning: Meaning) -> bool:
     mine = pointer_in(meaning.words("ref") or "").mine
     if not (guest or (meant and (mine or not subject_of(turn, meaning)))):
         return False
-    value = meaning.words("text")
+    value = meaning.words("text") or (plain and references.has_content(references.rest_of(meaning)))
     # "I meant walnuts" says nothing by itself, and the rest of what it corrects still holds.
     text = f"{meant.text} ({meaning.text.strip()})" if meant else meaning.text
     if not value or meaning.odds_of("change", *OF_ONESELF) < SURE:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from zhongshu.language.clauses import clauses
+from zhongshu.language.text import terms
 from zhongshu.memory_store.access import user_values
 from zhongshu.memory_store.knowledge import profiles as stored
 from zhongshu.nodes.dialogue.knowledge import knowing
@@ -34,7 +35,7 @@ from zhongshu.state.meanings import Meaning
 from zhongshu.state.people import Account
 from zhongshu.state.profiles import Statement
 
-NAMED = 0.7
+NAMED, _IN_FULL = 0.7, 0.95
 BEARS, AS_NEAR, AS_NEAR_FOR_ALL = 0.25, 0.75, 0.45
 """How much a statement must bear on a subject to be offered for erasure, and as what share of the best."""
 
@@ -109,7 +110,12 @@ def _on_subject(turn: Turn, held: Sequence[Statement], subject: str, *, every: b
     ranked = profiles.ranked(turn.env, turn.tx, held, subject)
     share = AS_NEAR_FOR_ALL if every else AS_NEAR
     near = [one for one, score in ranked if score >= max(BEARS, ranked[0][1] * share)]
-    worded = [one for one in held if fits(pointer_in(subject).words, [(one.text,)], None)[0] >= NAMED]
+    fit = {one.id: fits(pointer_in(subject).words, [(one.text,)], None)[0] for one in held}
+    worded = [one for one in held if fit[one.id] >= NAMED]
+    # A subject that one statement holds in full is not another that holds only part of it.
+    whole = [one for one in worded if fit[one.id] >= _IN_FULL]
+    if whole and not every and len(terms(pointer_in(subject).words)) > 1:
+        return whole
     # With none of its words to go by, the subject may not be held at all, so only the nearest is offered.
     found = near if every else [*worded, *near] if worded else near[:1]
     return found or [one for one, score in nearest_to(turn, held, subject)[:1] if score >= NEAR]

@@ -121,7 +121,8 @@ def date_for(turn: Turn, meaning: Meaning, items: list[Item], line: str) -> str:
     # A tag may have caught only part of a date, or the verb before it.
     if meaning.intent == "move" and spans.move_in(when) and spans.is_earlier(references.rest_of(meaning)):
         when = f"{when} earlier" if when.isascii() else f"提前{when}"  # "pull it in by two days"
-    for words in (when, f"for {when}", references.rest_of(meaning, "when")):
+    from_now = (f"in {when.removeprefix('for ')}", f"{when}后") if meaning.intent == "snooze" else ()
+    for words in (when, f"for {when}", references.rest_of(meaning, "when"), *from_now):
         with suppress(InputError):
             if not (
                 meaning.intent == "move" and all(dates.moved(item, words, case.tenant) for item in items)

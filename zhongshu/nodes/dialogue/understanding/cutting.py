@@ -6,11 +6,13 @@ from itertools import chain, filterfalse, islice
 
 from zhongshu.language.clauses import clause_starts, clauses, sentences
 from zhongshu.nodes.dialogue.understanding import candidates
-from zhongshu.perception.references import pointer_in
+from zhongshu.perception.references import is_of_the_speaker, pointer_in
 from zhongshu.services.dialogue import Turn, references
 from zhongshu.state.meanings import Intent, Meaning, Slot
 
-_SURE, _MAY_BE = 0.7, 0.15
+_SURE, _MAY_BE, _BEYOND_DOUBT = 0.7, 0.15, 0.9
+_TO_OTHERS: tuple[Intent, ...] = ("chase", "find_out", "relay")
+_QUOTING = re.compile(r"[:：\"“「\n]")
 _MOST_TRIED, _MOST_PARTS = 3, 6
 _ASIDE = re.compile(r": |[：()（）]")
 _OF_ONESELF: tuple[Intent, ...] = ("self", "standing")
@@ -70,6 +72,8 @@ def recut(turn: Turn, meaning: Meaning) -> list[Meaning]:
         apart = [one for part in parts[: _MOST_TRIED + 1] for one in turn.env.turns().read(part)]
         if len(parts) <= _MOST_TRIED + 1 and all(one.odds_of(*_OF_ONESELF) >= _SURE for one in apart):
             return apart
+    if meaning.intent == "other" and (said := _beside_a_request(turn, meaning)):
+        return said
     if halves := _before_a_hand_over(turn, meaning):
         return halves
     if meaning.intent not in _SUBJECTS:
@@ -78,6 +82,33 @@ def recut(turn: Turn, meaning: Meaning) -> list[Meaning]:
         if halves := _paired(meaning, place) or _read_apart(turn, meaning, place):
             return [halves[0], *recut(turn, halves[1])]
     return [meaning]
+
+
+def _beside_a_request(turn: Turn, meaning: Meaning) -> list[Meaning] | None:
+    """In "Find me a flight. I prefer aisle seats" the request drowns out what they say of themselves."""
+    parts = sentences(meaning.text) if meaning.text.isascii() else clauses(meaning.text)
+    if not 1 < len(parts) <= _MOST_TRIED or _QUOTING.search(meaning.text):
+        return None
+    apart = [one for part in parts for one in turn.env.turns().read(part)]
+    told = [
+        one for one in apart[1:] if one.odds_of(*_OF_ONESELF) >= _BEYOND_DOUBT and is_of_the_speaker(one.text)
+    ]
+    return [apart[0], *told] if told and apart[0].intent == "other" else None
+
+
+def rejoined(meanings: Sequence[Meaning], words: str) -> list[Meaning]:
+    """Two stretches that are one: "wrong" and what is right, or a reminder and its second half."""
+    if len(meanings) != 2:
+        return list(meanings)
+    first, second = meanings
+    if first.intent == "undo" and not first.slots and second.intent in _OF_ONESELF:
+        return [Meaning(intent="change", text=words)]
+    goes_on = len(sentences(words)) == 1 and "text" in first.slots and "when" not in second.slots
+    if first.intent == "remind" and second.intent in _TO_OTHERS and goes_on:
+        # A message cannot be taken back, so it waits with the reminder.
+        task = words[words.find(first.slots["text"][0]) :].strip(" .。")
+        return [first.model_copy(update={"text": words, "slots": first.slots | {"text": (task,)}})]
+    return list(meanings)
 
 
 def _before_a_hand_over(turn: Turn, meaning: Meaning) -> list[Meaning] | None:

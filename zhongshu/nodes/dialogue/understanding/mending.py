@@ -9,7 +9,7 @@ from zhongshu.language.deadlines import find_deadline
 from zhongshu.language.deadlines import spans as lengths
 from zhongshu.language.names import is_meant, mentions_in
 from zhongshu.language.text import terms
-from zhongshu.nodes.dialogue.understanding.cutting import off_the_record, recut
+from zhongshu.nodes.dialogue.understanding.cutting import off_the_record, recut, rejoined
 from zhongshu.nodes.dialogue.understanding.weighing import reweighed
 from zhongshu.perception.references import is_of_the_speaker, is_pronoun, pointer_in
 from zhongshu.perception.references.exceptions import excepted
@@ -36,7 +36,7 @@ def mended(turn: Turn, meanings: Sequence[Meaning]) -> list[Meaning]:
     if _introduces_a_paste(turn, meanings[0]):
         return [meanings[0].model_copy(update={"text": turn.words})]
     meanings = _with_exception(turn) or off_the_record(turn, meanings)
-    cut = (part for meaning in meanings for part in recut(turn, meaning))
+    cut = rejoined([part for meaning in meanings for part in recut(turn, meaning)], turn.words)
     return [reweighed(turn, _with_edges(turn, _after_a_refusal(turn, meaning))) for meaning in cut]
 
 

@@ -47,7 +47,9 @@ def find_out(turn: Turn, meaning: Meaning) -> None:
         return turn.pass_on()
     question = _question(meaning, who) or turn.ask_for("text", say(language, "ask_what", who=who))
     item = attending.inquiry(case, who, question, find_deadline(meaning.words("when") or "", case.now))
-    around = references.rest_of(meaning.model_copy(update={"text": turn.words.replace(question, " ")}))
+    around = references.rest_of(
+        meaning.model_copy(update={"text": turn.words.replace(question, " ").replace(who, " ")})
+    )
     # A stranger's name that holds a member's is more likely a misreading.
     garbled = any(name != who and name in who for name, _ in named)
     if garbled or not (turn.answered or is_plain_question(question, around)):

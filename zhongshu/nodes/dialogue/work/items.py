@@ -14,6 +14,7 @@ from zhongshu.nodes.dialogue.understanding.arguments import (
     open_ones,
 )
 from zhongshu.nodes.dialogue.understanding.orders import carry_out, check, order, show_cards, takes_orders
+from zhongshu.nodes.dialogue.work import news
 from zhongshu.perception.references import is_possessive, is_pronoun
 from zhongshu.policy.audience import may_see
 from zhongshu.policy.items import changes
@@ -64,7 +65,7 @@ def _opening_name(turn: Turn, title: str) -> str | None:
 
 @order("close", "drop")
 def close(turn: Turn, meaning: Meaning) -> None:
-    if meaning.intent == "drop" and planning.drops(turn, meaning):
+    if meaning.intent == "drop" and (planning.drops(turn, meaning) or news.frees(turn, meaning)):
         return
     told = references.rest_of(meaning, "when")
     day = dates.past_day(told, turn.case.now) if meaning.intent == "close" and turn.case.by_owner else None

@@ -1,11 +1,15 @@
-"""News of work that is told to the assistant, and that the message reader tied to no item."""
+"""News of work that is told to the assistant, which reads like something else."""
 
 from zhongshu.nodes.dialogue.understanding import candidates
-from zhongshu.nodes.dialogue.understanding.orders import RIVAL, instead, takes_orders
+from zhongshu.nodes.dialogue.understanding.orders import RIVAL, carry_out, instead, takes_orders
 from zhongshu.perception.references import SURE, fits, pointer_in
+from zhongshu.perception.statements.negation import is_negated
 from zhongshu.services.dialogue import Turn, on
+from zhongshu.state.commands.team import DependOn
 from zhongshu.state.items import Item
 from zhongshu.state.meanings import Meaning
+
+_HALF = 0.3
 
 
 @on("work")
@@ -16,6 +20,25 @@ def news(turn: Turn, meaning: Meaning) -> None:
     if asks and meaning.odds_of("close") >= RIVAL and (item := _titled_in(turn, meaning.text)):
         instead(turn, meaning, "close", odds=RIVAL, ref=(item.id,))
     turn.pass_on()
+
+
+def frees(turn: Turn, meaning: Meaning) -> bool:
+    """A negation that names an item and the one that it waits on ends the wait, and drops neither."""
+    waiting = (
+        [item for item in candidates.followed(turn) if item.waits_on] if is_negated(meaning.text) else []
+    )
+    for item in waiting:
+        for other in turn.view.find(Item, id=item.waits_on):
+            if (
+                min(
+                    fits(pointer_in(one.goal).words, [(meaning.text,)], None, loose=True)[0]
+                    for one in (item, other)
+                )
+                >= _HALF
+            ):
+                carry_out(turn, DependOn(item.id, other.id, waits=False))
+                return True
+    return False
 
 
 def _titled_in(turn: Turn, text: str) -> Item | None:
