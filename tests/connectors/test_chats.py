@@ -270,7 +270,10 @@ def test_a_damaged_chat_gives_storable_facts_or_a_plain_error(read, content, spl
         assert all(fact.model_dump_json() for fact in read(content=content, start=START).facts)
 
 
-def test_a_last_line_that_may_be_a_sender_or_a_schedule_is_named(team):
-    text = "Ann 2026-03-13 09:00\n早\nBo 2026-03-13 09:05\n消防检查\n下次检查 2026-03-15 10:00\n我来准备"
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_a_last_line_that_may_be_a_sender_or_a_schedule_is_named(team, gap):
+    text = (
+        f"Ann 2026-03-13 09:00\n早\n{gap}Bo 2026-03-13 09:05\n消防\n{gap}下次检查 2026-03-15 10:00\n我来准备"
+    )
     (doubt,) = ingest_file(team.zs, io.BytesIO(text.encode())).doubts
-    assert doubt.startswith("line 5: '下次检查'")
+    assert doubt.startswith(f"line {5 + 2 * len(gap)}: '下次检查'")

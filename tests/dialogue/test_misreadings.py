@@ -218,3 +218,10 @@ def test_a_wait_that_is_over_drops_nothing(team, talk, item):
 def test_an_item_is_snoozed_for_a_length_of_time(talk, item):
     talk("<snooze>snooze {ref|the quote} {when|for a week}")
     assert item("quote").next_at.day == 25
+
+
+def test_a_chase_for_a_later_day_does_not_go_now_unasked(team, talk, item):
+    assert (
+        "only chase at once" in talk("<chase>chase {who|Omar} {when|on Friday}")
+        and team.sent_of("nudge") == []
+    )

@@ -407,3 +407,9 @@ def test_forgetting_one_allergy_spares_the_other(team, say):
     ):
         say("ana", text)
     assert held(team, "ana") == ["I'm allergic to penicillin"]
+
+
+def test_a_correction_of_something_else_leaves_an_allergy_alone(team, say):
+    for text in ("I have two kids", "I'm allergic to peanuts", "That's wrong, I have three kids"):
+        say("ana", text)
+    assert "I'm allergic to peanuts" in held(team, "ana")

@@ -19,6 +19,7 @@ LINES = Path(__file__).with_name("timings.txt").read_text("utf-8").splitlines()
 
 # A reminder, the words that change it, and its firings then.
 CHANGES = """
+every other Thursday at 11 starting March 18 | except March 18 | 04-01 11:00, 04-15 11:00
 every day at 7am | 6:30 | 03-11 06:30
 every day at 8pm | 9 | 03-10 21:00
 every Mon and Thu at 9 until March 16 | 5pm | 03-11 17:00, 03-15 17:00, .

@@ -261,3 +261,16 @@ def test_the_day_that_an_order_arrives_is_no_new_deadline(team):
     play(team, "Priya: I'll order the brick samples by Thursday")
     team.say("Priya", "brick samples ordered, arriving Monday", "03-18 11:00")
     assert [(item.looks_over, item.due.day) for item in team.zs.items()] in ([], [(True, 19)])
+
+
+def test_thanks_end_only_what_was_just_delivered(team):
+    asked = ("Dana: @Tom can you write the release notes by Friday?", "Tom: will do")
+    play(team, *asked, "Dana: @Tom can you renew the domain by Friday?", "Tom: sure")
+    team.say("Tom", "release notes are up https://wiki.example.com/4.2", "03-19 11:00")
+    team.say("Dana", "thanks Tom", "03-19 11:05")
+    assert any("domain" in item.goal for item in team.zs.items())
+
+
+def test_a_date_in_the_next_sentence_is_the_request_s(team):
+    play(team, "Dana: @Priya can you update the runbook? I need it by Thursday")
+    assert owed(team) == [("Priya", 19)]

@@ -217,6 +217,8 @@ def with_items(case: Case, items: Iterable[Item]) -> Case:
     fact = case.fact
 
     def is_known(item: Item) -> bool:
+        if item.awaits_its_time and item.delegated_by and not case.speaks_for(item.delegated_by):
+            return False  # whoever is to be reminded has not heard of it yet
         if fact.authority == "agent":  # one agent serves many people, and must not carry words between them
             return may_see(case.tenant, fact.audience, item.audience)
         return may_see(case.tenant, (fact.sender,), item.audience) or case.speaks_for(item.who)

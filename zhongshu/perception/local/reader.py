@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from datetime import timedelta
 from itertools import takewhile
 from typing import Any, Protocol
 from weakref import WeakKeyDictionary
@@ -36,7 +37,8 @@ _SHORT = 280
 """Characters. A longer piece is quoted by its lead sentence and the one before."""
 _SMALL = -1.0
 _WORDED_SO, _EVEN, _LIKELY, _RATHER, _PLAINLY = 0.15, 0.4, 0.6, 0.75, 0.85
-_DONE, _REFUSE = map(heads.LEARNT_ACTS.index, ("done", "refuse"))
+_DONE, _REFUSE, _THANKS = map(heads.LEARNT_ACTS.index, ("done", "refuse", "thanks"))
+_THANKED_WITHIN = timedelta(hours=4)
 _SELF = re.compile(r"\b(?:i|me)\b|我", re.I)
 _TAKING = [heads.LEARNT_ACTS.index(act) for act in ("promise", "accept", "handover")]
 _PASSING_ON = [heads.LEARNT_ACTS.index(act) for act in ("ask", "handover")]
@@ -95,7 +97,7 @@ class LocalReader:
         ]
         touched = {choice.candidate for choice in chosen.values()}
         for piece, each in zip(said.pieces, odds, strict=True):
-            for ending in faint_endings(each):
+            for ending in () if _just_delivered(exchange, piece) else faint_endings(each):
                 item = scene.items[ending.candidate or 0]
                 if ending.candidate in touched or scene.message.sender not in (item.who, item.asker):
                     continue
@@ -112,6 +114,13 @@ class LocalReader:
         choice, passing = choose(odds), float(piece.acts[_PASSING_ON].sum())
         if passing > _EVEN and _takes_up(exchange, piece) and _names_a_third(exchange):
             return Choice("ask", None, passing)
+        if choice.act == "thanks" and (delivery := _just_delivered(exchange, piece)):
+            place = next((n for n, item in enumerate(exchange.scene.items) if item.id == delivery.item), None)
+            return (
+                Choice("chat", None, choice.probability)
+                if place is None
+                else choice._replace(candidate=place)
+            )
         if (part := _own_part(exchange, piece, choice)) is not None:
             return Choice("done", part, max(float(piece.acts[_DONE]), _LIKELY))
         if LABEL_OF[choice.act] == "advance" and _opens_as_done(exchange, piece, choice):
@@ -187,6 +196,16 @@ class LocalReader:
         if item and act in ("detail", "chase") and (item.who is None or exchange.continues(item)):
             return Owing((addressee(exchange, piece, item, self.weights),))
         return Owing((exchange.scene.message.sender if act == "promise" else None,))
+
+
+def _just_delivered(exchange: Exchange, piece: Gist) -> Turn | None:
+    """Thanks that name nothing are for what the last speaker has just delivered, and end no other item."""
+    last = exchange.answered
+    fresh = (
+        last and last.act == "done" and last.item and exchange.scene.message.at - last.at < _THANKED_WITHIN
+    )
+    bare = piece.acts[_THANKS] > _FAINT and not terms.names_object(exchange.message, piece)
+    return last if fresh and bare else None
 
 
 def _opens_as_done(exchange: Exchange, piece: Gist, choice: Choice) -> bool:

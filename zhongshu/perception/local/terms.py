@@ -141,6 +141,8 @@ def date_words(exchange: Exchange, piece: Gist, act: Act, taken: list[Span]) -> 
     # A hand-over often gives the days of someone's leave, which are no deadline.
     least = _LIKELY_DUE if act == "handover" else 0
     own = dated(piece.lead.span, least) or dated(piece.span, max(least, _DATED))
+    if not (own or taken) and act == "ask":  # "I need it by Thursday" may be a sentence of its own
+        own = dated((piece.span[1], len(said.text)), _SURE)
     if label := _LABEL.match(said.prose):
         around.append(label.span())
     return own or next(filter(None, (dated(span, least) for span in around)), "")

@@ -10,7 +10,7 @@ Choice = Literal["yes", "no", "reference", "both", "archive"]
 
 _CHOICES: dict[Choice, tuple[str, ...]] = {
     "yes": ("confirm", "renew", "确认", "续期"),
-    "no": ("reject", "拒绝", "不存"),
+    "no": ("reject", "keeptheold", "keeptheoldone", "拒绝", "不存", "保留原来的", "保留旧的"),
     "reference": ("reference", "keepasreference", "参考", "仅供参考", "作为参考"),
     "both": ("both", "keepboth", "都保留", "都留", "两条都留", "都要", "并存"),
     "archive": ("archive", "归档"),

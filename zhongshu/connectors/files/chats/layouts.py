@@ -91,7 +91,7 @@ class Turn:
     lone: bool = False
     """Its name heads no other message, and no gap sets it apart."""
     leaps: bool = False
-    """It is on another day than the header before it."""
+    """It may be a line of the message before, and is on another day than that."""
     out_of_order: bool = False
     """Its time does not fit between its neighbours', as that of a meeting which is being announced."""
     size: int = 0
@@ -207,7 +207,8 @@ def _with_order(turns: Iterator[Turn]) -> Iterator[Turn]:
             turn.out_of_order = _is_out_of_order(last, turn.stamp, after.stamp if after else None)
         if turn.stamp and turn.lone and last and after and after.stamp:
             turn.doubtful |= _is_off_the_days(last, turn.stamp, after.stamp)
-        turn.leaps = turn.stamp is not None and last is not None and turn.stamp.day != last.day
+        if turn.stamp and last and (turn.lone or turn.doubtful):
+            turn.leaps = turn.stamp.day != last.day
         last = last if turn.doubtful and turn.out_of_order else turn.stamp
         yield turn
 

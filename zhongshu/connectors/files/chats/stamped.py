@@ -52,7 +52,7 @@ def entries(text: Text, layout: Layout, options: Options) -> Iterator[Entry]:
         try:
             if turn.stamp:
                 yield Entry(place, _message(turn, turn.stamp, survey, clock, chat))
-                if turn.lone and turn.leaps:
+                if turn.leaps:
                     yield Entry(
                         place,
                         Doubted(

@@ -19,6 +19,8 @@ _DAY, _NOON = timedelta(days=1), 12 * 60
 _WITHIN_A_CYCLE = ("months", "monthdays", "weekdays", "nth", "working")
 _LEAP_YEAR = 2000
 _NEARBY = 3 * 60
+_SAME_DAYS = {"minutes", "skipped", "lead"}
+"""A change of only these leaves a cycle where it was."""
 
 
 class Heard(NamedTuple):
@@ -153,7 +155,7 @@ def _repeating(heard: Heard, held: Fields, said: Fields, now: datetime) -> Field
     if fields.get("dates"):
         return fields
     fields |= _whole_cycle(fields, cycle or "day", heard.words.given)
-    if fields["every"] != "day" and chosen and fields["start"] >= now.date() and said.keys() - {"minutes"}:
+    if fields["every"] != "day" and chosen and fields["start"] >= now.date() and said.keys() - _SAME_DAYS:
         # "Every other Monday" counts from the first Monday to come.
         each = Timing.model_validate(fields | {"interval": 1, "lead": timedelta()})
         first = next(firings(each, calendar, now), None)

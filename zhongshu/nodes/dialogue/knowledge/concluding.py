@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from zhongshu.language.deadlines import find_deadline
-from zhongshu.language.text import clip
+from zhongshu.language.text import clip, yes_or_no
 from zhongshu.nodes.dialogue.knowledge import knowing
 from zhongshu.nodes.dialogue.understanding import candidates, errands
 from zhongshu.nodes.dialogue.understanding.orders import RIVAL, SURE, instead, offer, order, takes_orders
@@ -236,7 +236,8 @@ def _proposal_meant(turn: Turn, meaning: Meaning) -> Approval | None:
 
 def hear(turn: Turn, meanings: Sequence[Meaning]) -> Sequence[Meaning]:
     """Take "replace" or "keep both", which a card offers by name, as its answer."""
-    chooses = phrases.choice(turn.words) == "both" or phrases.place_to_replace(turn.words) is not None
+    named = phrases.choice(turn.words) in ("both", "no") and yes_or_no(turn.words) is None
+    chooses = named or phrases.place_to_replace(turn.words) is not None
     if (
         not (chooses and turn.addressed and takes_orders(turn) and turn.case.by_owner)
         or turn.earlier.question
@@ -258,4 +259,4 @@ def _answer(turn: Turn, card: Approval) -> None:
     except RefusedError:
         turn.reply(knowing.say(turn, "not_on_the_card"))
         return
-    turn.lines += knowing.answered(turn, card, writes, kept=True)
+    turn.lines += knowing.answered(turn, card, writes, kept=phrases.choice(turn.words) != "no")

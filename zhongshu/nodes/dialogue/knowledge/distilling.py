@@ -37,10 +37,18 @@ def sum_up(turn: Turn, meaning: Meaning) -> None:
     found = list({record.id: record for record in _concluded(turn, meaning) if turn.sees(record)}.values())
     cards = [record for record in found if isinstance(record, Approval)]
     lines = [say(turn, "to_confirm", count=len(cards))] if cards else []
-    lines += changes.numbered([clip(card.text, 200) for card in cards])
+    lines += changes.numbered([_line(turn, card) for card in cards])
     if confirmed := [record for record in found if not isinstance(record, Approval)]:
         lines += [say(turn, "confirmed"), *(f"· {clip(record.label, 200)}" for record in confirmed)]
     return turn.reply("\n".join(lines) or say(turn, "no_conclusion"), listing=cards)
+
+
+def _line(turn: Turn, card: Approval) -> str:
+    """With what approving it would replace."""
+    rivals = (knowledge.held(turn.job, one) for one in card.standing[: card.payload.get("conflicts", 0)])
+    seen = [one for one in rivals if one and turn.sees(one)]
+    note = say(turn, "would_replace", what=changes.named(turn.language, seen)) if seen else ""
+    return changes.with_note(turn.language, clip(card.text, 200), note)
 
 
 def _concluded(turn: Turn, meaning: Meaning) -> Iterator[Record]:

@@ -7,6 +7,7 @@ from itertools import chain, filterfalse, islice
 from zhongshu.language.clauses import clause_starts, clauses, sentences
 from zhongshu.nodes.dialogue.understanding import candidates
 from zhongshu.perception.references import is_of_the_speaker, pointer_in
+from zhongshu.perception.statements.negation import is_negated
 from zhongshu.services.dialogue import Turn, references
 from zhongshu.state.meanings import Intent, Meaning, Slot
 
@@ -42,8 +43,9 @@ def off_the_record(turn: Turn, meanings: Sequence[Meaning]) -> Sequence[Meaning]
         for part in (parts if 1 < len(parts) <= _MOST_PARTS else ())
         for one in turn.env.turns().read(part)
     ]
-    if not any(one.odds_of(*_OF_ONESELF) >= _MAY_BE for one in (*meanings, *apart)):
-        return meanings
+    told = [one for one in (*apart, *meanings) if one.odds_of(*_OF_ONESELF) >= _MAY_BE]
+    if not told or (apart and is_negated(told[0].text) and all(one.intent == "forget" for one in meanings)):
+        return meanings  # in "I'm not vegan any more, forget that", it is the old statement that is to go
     ends = (
         one for part in (parts[:: len(parts) - 1] if parts[1:] else ()) for one in turn.env.turns().read(part)
     )
@@ -101,7 +103,7 @@ def rejoined(meanings: Sequence[Meaning], words: str) -> list[Meaning]:
     if len(meanings) != 2:
         return list(meanings)
     first, second = meanings
-    if first.intent == "undo" and not first.slots and second.intent in _OF_ONESELF:
+    if first.intent in ("undo", "change") and not first.slots and second.intent in _OF_ONESELF:
         return [Meaning(intent="change", text=words)]
     goes_on = len(sentences(words)) == 1 and "text" in first.slots and "when" not in second.slots
     if first.intent == "remind" and second.intent in _TO_OTHERS and goes_on:

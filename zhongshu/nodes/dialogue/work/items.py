@@ -249,6 +249,9 @@ def chase(turn: Turn, meaning: Meaning) -> None:
     if unnamed:
         late = {item.who for item in found.records if is_overdue(item, case.now)}
         found.records = [item for item in found.records if item.who not in late or is_overdue(item, case.now)]
+    later = find_deadline(references.rest_of(meaning, "when"), case.now)
+    if later and later.at.date() > case.now.date():  # a nudge cannot be taken back
+        turn.confirm(turn.say("chase_now", what=changes.named(turn.language, found.records)))
     check(turn, meaning, "remind", "relay", "find_out", found=found)
     grouped = any(item.is_group for item in found.records)
     chase_all(
