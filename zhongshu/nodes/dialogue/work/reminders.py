@@ -244,14 +244,10 @@ def stop(turn: Turn, meaning: Meaning) -> None:
     found.sweeping = False  # "stop all my reminders" is clear, and names what it stopped
     # With a time, only that part of a rule may be meant.
     repeats = any(isinstance(one, Schedule) for one in found.records)
-    days = [
-        one
-        for one in meaning.slots.get("ref", ())
-        if (at := find_deadline(one, turn.case.now)) and not at.timed
-    ]
-    if repeats and days and len(meaning.slots["ref"]) > 1 and not turn.confirmed:
-        named = tuple(one.id for one in found.records)
-        instead(turn, meaning, "skip_reminder", odds=RIVAL, ref=named, when=tuple(days))
+    day = find_deadline(meaning.words("ref") or "", turn.case.now) if repeats else None
+    if day and not (day.timed or stated.weekdays(normalise(day.words), lists=False) or turn.confirmed):
+        named = tuple(one.id for one in found.records)  # "cancel tomorrow's" is for one day
+        instead(turn, meaning, "skip_reminder", odds=RIVAL, ref=named, when=(day.words,))
     found.sure &= "when" not in meaning.slots or not repeats
     check(turn, meaning, "drop", "close", found=found)
     for held in found.records:
