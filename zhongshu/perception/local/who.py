@@ -29,7 +29,7 @@ _GROUPS = frozenset({"all", "here", "channel", "everyone", "team", "所有人", 
 _TO_ANOTHER = re.compile(r"\b(?:your?|please|pls|can|could)\b|[你您请?？]|麻烦", re.I)
 _TO = re.compile(r"\w给$| to $")
 _FAINT, _GIVEN = 0.15, 0.6
-_EACH = -3.0
+_EACH = -1.5
 _LONGEST_NAME = 30
 _ROSTER = 8
 

@@ -25,6 +25,8 @@ _PADDING = re.compile(r"(\s{16})\s+")
 """Cut short, or every pattern would try each of its spaces."""
 _CONTROLS = re.compile(r"\x1b\[[\d;]{0,20}m|\x00")
 """A terminal's colours, and the padding of a fixed-width export. They would hide a header."""
+_PHOTOS = ("jpeg", "png", "gif", "webp", "heic", "heif")
+"""Any other picture, such as a drawing, is a piece of work, and its name matters."""
 _NAME = re.compile(r"[^\t:：，。？！；?!;=|\"“”「」{}]{1,60}")
 
 
@@ -56,8 +58,9 @@ def may_be_name(label: str) -> bool:
 
 def attachment(name: str = "", kind: str = "") -> str:
     """Such as "[file] lease.pdf", or "[image]": a camera's name for a picture tells nothing."""
-    guessed = (mimetypes.guess_type(name)[0] or "").partition("/")[0]
-    kind = kind or (guessed if guessed in ("image", "video", "audio") else "file")
+    guessed, _, form = (mimetypes.guess_type(name)[0] or "").partition("/")
+    is_media = guessed in ("video", "audio") or (guessed == "image" and form in _PHOTOS)
+    kind = kind or (guessed if is_media else "file")
     return f"[file] {name}".strip() if kind == "file" else f"[{kind}]"
 
 

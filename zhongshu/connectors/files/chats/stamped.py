@@ -32,11 +32,12 @@ _QUOTES = (
     re.compile(r"回复 (?P<quote>[^\n:：]{1,60}[:：][^\n]*)\n(?P<words>.*)", re.S),  # Feishu
 )
 _NOTICE = re.compile(
-    r"(?:\A|\n\n)(?:[^\n，。]{1,30}(?:撤回了一条(?:成员)?消息|加入本群|加入了?群聊|退出了?群聊)[。.]?"
+    r"(?:\A|\n\n)(?:[^\n，。我]{1,30}(?:撤回了一条(?:成员)?消息|加入本群|加入了?群聊|退出了?群聊)[。.]?"
     r"|[\"“][^\n]{1,30}[\"”] ?拍了拍[^\n]{1,40})(?=\n\n|\Z)"
-    r"|(?:\A|\n)[^\n，。]{1,30} 撤回了一条消息(?=\n|\Z)|[(（]已编辑[)）](?=\n|\Z)"  # Feishu
+    r"|(?:\A|\n)[^\n，。我]{1,30} 撤回了一条消息(?=\n|\Z)|[(（]已编辑[)）](?=\n|\Z)"  # Feishu
     r"|\n\n[^\n]{1,60} (?:started|stopped) transcription(?=\n|\Z)"  # Teams
 )
+"""No notice says 我, so words that do are their sender's."""
 _LOCAL_PICTURE = re.compile(r"!?\[(?:image|图片)?\]\(file:///[^\n]{1,500}\)")
 
 
