@@ -112,12 +112,13 @@ class Bench:
         self._db, self._props, self._http = db, props, http
 
     def cost(self, call: str) -> float:
-        """Milliseconds of CPU."""
-        words = [word.format_map(self._props) for word in shlex.split(call)]
-        began = time.process_time()
-        if failure := self._request(*words) if words[0].isupper() else self._command(words):
-            raise SystemExit(f"{call} failed: {failure}")
-        return 1000 * (time.process_time() - began)
+        """Milliseconds of CPU. A made-up text may happen to contradict another, so a call has three tries."""
+        for _ in range(3):
+            words = [word.format_map(self._props) for word in shlex.split(call)]
+            began = time.process_time()
+            if not (failure := self._request(*words) if words[0].isupper() else self._command(words)):
+                return 1000 * (time.process_time() - began)
+        raise SystemExit(f"{call} failed: {failure}")
 
     def _command(self, words: list[str]) -> str | None:
         done = CliRunner().invoke(app, [*words, "--db", str(self._db), "--now", filling.NOW.isoformat()])
