@@ -59,9 +59,11 @@ def follow(job: Job, writes: Writes) -> Writes:
     changed = {r.id: r for r in writes.records if isinstance(r, Item) and r.version > 1}
     waiting = job.tx.find(Approval, verb=VERB, state="waiting") if changed else []
     for card in (present(writes, card) for card in waiting):
-        ids, source = [entry["item"] for entry in card.payload["entries"]], facts.get(job.tx, card.source)
-        stored = job.tx.find(Item, id=tuple(ids)) if not changed.keys().isdisjoint(ids) else []
-        if not (source and card.state == "waiting" and len(stored) == len(ids)):
+        ids = [entry["item"] for entry in card.payload["entries"]]
+        if card.state != "waiting" or changed.keys().isdisjoint(ids):
+            continue
+        source, stored = facts.get(job.tx, card.source), job.tx.find(Item, id=tuple(ids))
+        if not (source and len(stored) == len(ids)):
             continue
         if any(_terms(item) != _terms(changed.get(item.id, item)) for item in stored):
             items = {item.id: item for item in stored} | changed

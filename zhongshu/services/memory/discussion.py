@@ -121,9 +121,8 @@ def _choice_in(question: StoredFact, later: Sequence[StoredFact]) -> Plan | None
     if not answers:
         return None
     choice = answers[-1][1]
-    same = [
-        one for one in answers if named & {*search_terms.of(one[1])} == named & {*search_terms.of(choice)}
-    ]
+    chosen = named & {*search_terms.of(choice)}
+    same = [one for one in answers if named & {*search_terms.of(one[1])} == chosen]
     reason = next((", ".join(rest) for _, _, rest in same if rest), "")
     return Plan(f"{question.text.strip()} → {choice}", reason, (question.id, *(one[0].id for one in same)))
 

@@ -110,11 +110,12 @@ def _on_subject(turn: Turn, held: Sequence[Statement], subject: str, *, every: b
     ranked = profiles.ranked(turn.env, turn.tx, held, subject)
     share = AS_NEAR_FOR_ALL if every else AS_NEAR
     near = [one for one, score in ranked if score >= max(BEARS, ranked[0][1] * share)]
-    fit = {one.id: fits(pointer_in(subject).words, [(one.text,)], None)[0] for one in held}
+    words = pointer_in(subject).words
+    fit = {one.id: fits(words, [(one.text,)], None)[0] for one in held}
     worded = [one for one in held if fit[one.id] >= NAMED]
     # A subject that one statement holds in full is not another that holds only part of it.
     whole = [one for one in worded if fit[one.id] >= _IN_FULL]
-    if whole and not every and len(terms(pointer_in(subject).words)) > 1:
+    if whole and not every and len(terms(words)) > 1:
         return whole
     # With none of its words to go by, the subject may not be held at all, so only the nearest is offered.
     found = near if every else [*worded, *near] if worded else near[:1]
